@@ -1,0 +1,27 @@
+"""Gunicorn for a web node: `gunicorn --config=python:config.gunicorn`."""
+
+import gc
+from pathlib import Path
+from typing import Any
+
+from config import env
+from config.cores import usable_cores
+
+wsgi_app = "config.wsgi"
+workers = env.whole_number("WEB_CONCURRENCY", usable_cores(), most=256)
+
+# With threads, a worker that waits on a lock or a payment gateway still serves others and answers probes.
+worker_class = "gthread"
+threads = env.whole_number("WEB_THREADS", 4, most=256)
+
+# Load the code once and fork: workers start at once and share its memory.
+preload_app = True
+
+keepalive = 75  # Longer than NGINX's `keepalive_timeout`.
+graceful_timeout = 30
+control_socket_disable = True  # Its default path is shared between nodes on one machine.
+worker_tmp_dir = "/dev/shm" if Path("/dev/shm").is_dir() else None  # A slow disk must not look like a hung worker.
+
+
+def when_ready(arbiter: Any) -> None:
+    gc.freeze()  # Or the collector would touch, and so copy, the memory that the workers share.

@@ -1,0 +1,12 @@
+"""Django's settings, one file for each concern. `.env.example` lists what can be set from outside."""
+
+# isort: off
+from .site import *  # noqa: F403
+from .accounts import *  # noqa: F403
+from .database import *  # noqa: F403
+from .redis import *  # noqa: F403
+from .jobs import *  # noqa: F403
+from .files import *  # noqa: F403
+from .mail import *  # noqa: F403
+from .selling import *  # noqa: F403
+from .payments import *  # noqa: F403

@@ -1,0 +1,27 @@
+"""PostgreSQL, with every wait bounded and nothing that a transaction-mode PgBouncer would break."""
+
+import environ
+
+from config import env
+from shop.infra.database import check_without_round_trip
+
+_database = environ.Env.db_url_config(env.url("DATABASE_URL", "", ("postgres", "postgresql")))
+if not env.DEMO_MODE and str(_database["PASSWORD"]).startswith("demo-"):
+    env.refuse("DATABASE_URL", "a URL with a password of your own, unless DEMO_MODE=on", show_value=False)
+
+_pool = {
+    "min_size": 1,
+    "max_size": env.whole_number("DATABASE_POOL_SIZE", env.whole_number("WEB_THREADS", 4, most=256)),
+    "timeout": 3,
+    "check": check_without_round_trip,
+}
+DATABASES = {
+    "default": {
+        **_database,
+        "DISABLE_SERVER_SIDE_CURSORS": True,
+        "OPTIONS": {"connect_timeout": 3, "pool": _pool, **_database.get("OPTIONS", {})},
+    }
+}
+
+# Stored on the database role by `migrate`, so that they hold through a connection pooler too.
+DATABASE_TIMEOUTS = {"lock_timeout": "3s", "statement_timeout": "10s", "idle_in_transaction_session_timeout": "5s"}

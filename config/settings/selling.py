@@ -1,0 +1,9 @@
+"""The currency, and how checkout settles a race."""
+
+from babel.numbers import is_currency
+
+from config import env
+
+CURRENCY = env.text("CURRENCY", "USD").upper()
+if not is_currency(CURRENCY):
+    env.refuse("CURRENCY", "an ISO 4217 code, such as USD, EUR or VND")

@@ -1,0 +1,80 @@
+"""Django itself: apps, middleware, pages, security and logs."""
+
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from config import env
+
+DEMO_MODE = env.DEMO_MODE
+DEBUG = env.flag("DEBUG", False)
+SECRET_KEY = env.secret("SECRET_KEY", demo="demo-secret-key-that-everyone-knows-so-never-use-it-for-real", shortest=50)
+
+SHOP_NAME = env.text("SHOP_NAME", "Doorbuster")
+SITE_URL = env.url("SITE_URL", "http://localhost:8000" if DEMO_MODE else "", ("http", "https")).rstrip("/")
+ALLOWED_HOSTS = [
+    str(urlsplit(SITE_URL).hostname),
+    *env.text("ALLOWED_HOSTS", "").replace(",", " ").split(),
+    *(["localhost", "127.0.0.1", "nginx"] if DEMO_MODE else []),
+]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # NGINX always overwrites it.
+
+INSTALLED_APPS = [
+    "shop.infra",
+    "shop.accounts",
+    "allauth",
+    "allauth.account",
+    "allauth.headless",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+]
+
+MIDDLEWARE = [
+    "shop.infra.probes.answer_probes",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+
+ROOT_URLCONF = "config.urls"
+WSGI_APPLICATION = "config.wsgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+LANGUAGE_CODE = "en"
+TIME_ZONE = env.parsed("TIME_ZONE", "UTC", ZoneInfo, "a time zone's name, such as Asia/Ho_Chi_Minh").key
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": env.choice("LOG_LEVEL", "INFO", ("DEBUG", "INFO", "WARNING", "ERROR"))},
+    "loggers": {
+        "django": {"handlers": []},
+        # In a sale most answers are a 409. NGINX's access log has them.
+        "django.request": {"level": "ERROR"},
+    },
+}

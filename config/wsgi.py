@@ -1,0 +1,10 @@
+import os
+
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+application = get_wsgi_application()
+
+# Import every view now, so that Gunicorn's workers inherit them and no shopper waits for it.
+get_resolver().check()

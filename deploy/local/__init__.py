@@ -1,0 +1,1 @@
+"""What `./dev` runs: the whole shop as supervised processes on one machine."""

@@ -1,0 +1,67 @@
+"""The shop's own processes, and the settings they run with."""
+
+import os
+from pathlib import Path
+from string import Template
+
+from . import servers
+from .install import ROOT, TOOLS, VENV
+from .ports import HOST
+from .program import Program, answers_http
+from .stack import Stack
+
+WEB_NODES = ("web-1", "web-2")
+MANAGE = [str(VENV / "bin" / "python"), str(ROOT / "manage.py")]
+
+
+def settings(stack: Stack) -> dict[str, str]:
+    demo = {"DEMO_MODE": "on", "SITE_URL": stack.url}
+    return {**demo, **stack.settings, **servers.addresses(stack)}
+
+
+def environment(stack: Stack) -> dict[str, str]:
+    """For a command that the user runs beside the stack, such as `manage.py dbshell`."""
+    path = os.pathsep.join([str(VENV / "bin"), str(TOOLS / "bin"), os.environ.get("PATH", "")])
+    return {**os.environ, **settings(stack), "PATH": path}
+
+
+def programs(stack: Stack) -> list[Program]:
+    celery = [str(VENV / "bin" / "celery"), "--app=config.celery"]
+    own = [
+        *(_web(stack, name) for name in WEB_NODES),
+        Program("worker", [*celery, "worker"]),
+        *(Program(name, [*celery, "beat"]) for name in ("beat-1", "beat-2")),
+    ]
+    for program in own:
+        program.environment |= settings(stack)
+    return [*own, _nginx(stack)]
+
+
+def _web(stack: Stack, name: str) -> Program:
+    port = stack.port(name)
+    command: list[str | Path] = [VENV / "bin" / "gunicorn", "--config=python:config.gunicorn", f"--bind={HOST}:{port}"]
+    return Program(name, command, port=port, ready=answers_http(port, "/readyz"))
+
+
+def _nginx(stack: Stack) -> Program:
+    folder = stack.folder("nginx")
+
+    def write_configuration() -> None:
+        text = Template((ROOT / "deploy" / "local" / "nginx.conf").read_text()).substitute(
+            # Started as root, its workers would be nobody, who may not be able to reach this folder.
+            user="" if os.geteuid() else "user root;",
+            shared=ROOT / "deploy" / "nginx",
+            listen=f"{HOST}:{stack.port('nginx')}",
+            web=" ".join(f"server {HOST}:{stack.port(name)} max_fails=0;" for name in WEB_NODES),
+            s3=f"{HOST}:{stack.port('s3')}",
+        )
+        (folder / "nginx.conf").write_text(text)
+
+    return Program(
+        "nginx",
+        [TOOLS / "sbin" / "nginx", "-e", "stderr", "-p", folder, "-c", folder / "nginx.conf"],
+        port=stack.port("nginx"),
+        ready=answers_http(stack.port("nginx"), "/nginx-health"),
+        stop_signal="QUIT",
+        set_up=write_configuration,
+    )

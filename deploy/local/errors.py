@@ -1,0 +1,2 @@
+class DevError(Exception):
+    """Something the user can put right. It is printed as one message, with no traceback."""

@@ -1,0 +1,162 @@
+"""Start, watch and stop a stack's programs through supervisord."""
+
+import configparser
+import io
+import json
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+import xmlrpc.client
+from collections.abc import Iterable
+from http.client import HTTPException
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from .errors import DevError
+from .install import VENV
+from .launch import end_orphans
+from .ports import HOST
+from .program import Program
+from .stack import Stack, write_private
+
+LAUNCH = Path(__file__).with_name("launch.py")
+READY_SECONDS = 120
+AT_REST = {"STOPPED", "EXITED", "FATAL"}
+
+
+class Supervisor:
+    def __init__(self, stack: Stack) -> None:
+        self.stack = stack
+        self.folder = stack.data / "run"
+
+    def is_running(self) -> bool:
+        try:
+            return "supervisor" in self.stack.ports and bool(self._rpc.getPID())
+        except (OSError, HTTPException, xmlrpc.client.Error):
+            return False
+
+    def boot(self, *tiers: list[Program]) -> None:
+        """Start supervisord with every program known and none started. Tiers are stopped last to first."""
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.folder.mkdir(parents=True)
+        write_private(configuration := self.folder / "supervisord.conf", self._configuration(tiers))
+        self.stack.save()
+        result = subprocess.run([VENV / "bin" / "supervisord", "-c", configuration], capture_output=True, text=True)
+        if result.returncode:
+            raise DevError(f"the supervisor did not start: {result.stderr.strip()}")
+        deadline = time.monotonic() + READY_SECONDS
+        while not self.is_running():
+            if time.monotonic() > deadline:
+                raise DevError(f"the supervisor did not start. See {self.log('supervisor')}")
+            time.sleep(0.05)
+
+    def start(self, programs: Iterable[Program]) -> None:
+        """Start them together, and return when all are ready."""
+        programs = list(programs)
+        for program in programs:
+            if self.processes()[program.name]["statename"] in AT_REST:
+                program.set_up()
+                self._describe(program)
+                self._rpc.startProcess(program.name, False)
+        for program in programs:
+            self._wait_until_ready(program)
+
+    def stop(self, names: Iterable[str]) -> None:
+        """Stop them together, and return when all have gone."""
+        names = list(names)
+        for name in names:
+            if self.processes()[name]["statename"] not in {*AT_REST, "STOPPING"}:
+                self._rpc.stopProcess(name, False)
+        while any(self.processes()[name]["statename"] not in AT_REST for name in names):
+            time.sleep(0.05)
+
+    def shut_down(self, *first: Iterable[str]) -> None:
+        """Stop the given groups one after another, then everything else and the supervisor."""
+        supervisord = psutil.Process(self._rpc.getPID())
+        for names in (*first, self.processes()):
+            self.stop(names)
+        for pid_file in self.folder.glob("*.pid"):
+            end_orphans(pid_file)
+        self._rpc.shutdown()
+        while _is_alive(supervisord):
+            time.sleep(0.05)
+
+    def processes(self) -> dict[str, dict[str, Any]]:
+        return {process["name"]: process for process in self._rpc.getAllProcessInfo()}
+
+    def log(self, name: str) -> Path:
+        return self.stack.folder("logs") / f"{name}.log"
+
+    @property
+    def _rpc(self) -> Any:
+        address = f"http://dev:{self.stack.password}@{HOST}:{self.stack.port('supervisor')}/RPC2"
+        return xmlrpc.client.ServerProxy(address).supervisor
+
+    def _describe(self, program: Program) -> None:
+        description = {
+            "command": [str(part) for part in program.command],
+            "directory": str(program.directory),
+            "environment": program.environment,
+        }
+        write_private(self.folder / f"{program.name}.json", json.dumps(description))
+
+    def _wait_until_ready(self, program: Program) -> None:
+        deadline, pids = time.monotonic() + READY_SECONDS, set()
+        while True:
+            process = self.processes()[program.name]
+            if process["statename"] == "RUNNING" and program.ready():
+                return
+            pids.add(process["pid"])
+            if len(pids - {0}) > 2 or time.monotonic() > deadline:
+                self.stop([program.name])
+                last_words = "\n".join(self.log(program.name).read_text(errors="replace").splitlines()[-5:])
+                raise DevError(f"{program.name} did not start. The end of {self.log(program.name)}:\n{last_words}")
+            time.sleep(0.05)
+
+    def _configuration(self, tiers: Iterable[list[Program]]) -> str:
+        sections: dict[str, dict[str, object]] = {
+            "supervisord": {
+                "logfile": self.log("supervisor"),
+                "pidfile": self.folder / "supervisord",
+                "childlogdir": self.folder,
+            },
+            "inet_http_server": {
+                "port": f"{HOST}:{self.stack.port('supervisor')}",
+                "username": "dev",
+                "password": self.stack.password,
+            },
+            "rpcinterface:supervisor": {
+                "supervisor.rpcinterface_factory": "supervisor.rpcinterface:make_main_rpcinterface"
+            },
+        }
+        for priority, tier in enumerate(tiers):
+            for program in tier:
+                launch = [sys.executable, "-I", "-S", str(LAUNCH), str(self.folder / f"{program.name}.json")]
+                sections[f"program:{program.name}"] = {
+                    "command": shlex.join(launch),
+                    "priority": priority,
+                    "autostart": False,
+                    "autorestart": True,
+                    "startsecs": 0,  # Readiness is ours to judge, and a restart is never given up on.
+                    "stopsignal": program.stop_signal,
+                    "stopwaitsecs": program.stop_seconds,
+                    "killasgroup": True,
+                    "redirect_stderr": True,
+                    "stdout_logfile": self.log(program.name),
+                    "stdout_logfile_backups": 1,
+                }
+        parser = configparser.ConfigParser(interpolation=None)
+        parser.read_dict(sections)
+        parser.write(text := io.StringIO())
+        return text.getvalue().replace("%", "%%")
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -1,0 +1,1 @@
+"""Benchmarks. Each module is one, with a `main(arguments)` that returns the exit status."""

@@ -1,0 +1,25 @@
+"""`./dev bench [NAME] [options]`."""
+
+import importlib
+import sys
+
+BENCHMARKS = {
+    "checkout": "orders and refusals a second under each strategy (the default)",
+    "locks": "our Redis lock beside redis-py's and python-redis-lock",
+    "lapsing": "sweeping lapsed holds while checkout goes on",
+}
+
+
+def main(arguments: list[str]) -> int:
+    if arguments[:1] in (["-h"], ["--help"]):
+        print("usage: ./dev bench [NAME] [options]    (./dev bench NAME --help lists the options)\n")
+        print("\n".join(f"  {name:<10}{summary}" for name, summary in BENCHMARKS.items()))
+        return 0
+    name = arguments.pop(0) if arguments and not arguments[0].startswith("-") else "checkout"
+    if name not in BENCHMARKS:
+        sys.exit(f"dev: there is no benchmark named {name!r}. Choose from: {', '.join(BENCHMARKS)}.")
+    return int(importlib.import_module(f"loadtests.bench.{name}").main(arguments))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,1 @@
+"""What any site on many processes needs. It knows nothing about selling."""

@@ -1,0 +1,15 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate, pre_migrate
+
+from . import database
+
+
+class InfraConfig(AppConfig):
+    name = "shop.infra"
+    verbose_name = "Operations"
+
+    def ready(self) -> None:
+        # Django sends these once for each app with models, so listen for one app that is always there.
+        auth = self.apps.get_app_config("auth")  # type: ignore[union-attr]
+        pre_migrate.connect(database.lift_timeouts, sender=auth)
+        post_migrate.connect(database.store_timeouts, sender=auth)

@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.files.storage import storages
+from django.core.management import BaseCommand, call_command, get_commands
+
+from shop.infra.storage import MediaStorage
+
+
+class Command(BaseCommand):
+    help = "Migrate, and in demo mode make the bucket and the demo's data. Safe to repeat; run it before the nodes."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        call_command("migrate", interactive=False, verbosity=options["verbosity"])
+        if settings.DEMO_MODE:
+            if isinstance(storage := storages["default"], MediaStorage):
+                storage.ensure_bucket()
+            if "seed_demo" in get_commands():
+                call_command("seed_demo")
