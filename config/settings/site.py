@@ -22,6 +22,8 @@ SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # NGINX always ov
 
 INSTALLED_APPS = [
     "shop.infra",
+    "shop.infra.jobs",
+    "shop.infra.outbox",
     "shop.accounts",
     "allauth",
     "allauth.account",
