@@ -6,6 +6,7 @@ from typing import Any
 
 from config import env
 from config.cores import usable_cores
+from shop.infra.redis.warming import warm_pools
 
 wsgi_app = "config.wsgi"
 workers = env.whole_number("WEB_CONCURRENCY", usable_cores(), most=256)
@@ -25,3 +26,8 @@ worker_tmp_dir = "/dev/shm" if Path("/dev/shm").is_dir() else None  # A slow dis
 
 def when_ready(arbiter: Any) -> None:
     gc.freeze()  # Or the collector would touch, and so copy, the memory that the workers share.
+
+
+def post_worker_init(worker: Any) -> None:
+    """Runs before the worker accepts a request, and so before it can answer the readiness probe."""
+    warm_pools(connections=threads + 1)  # One more, for the locks' watchdog.

@@ -1,4 +1,4 @@
-"""Clients for Redis."""
+"""Clients for Redis, whichever way it is deployed. See docs/redis.md."""
 
 from .clients import state_redis
 from .scripts import Script

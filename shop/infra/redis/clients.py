@@ -1,11 +1,98 @@
-from functools import cache
+"""One client for each URL, shared by a process's threads. None of them repeats a call that failed."""
 
-from django_redis import get_redis_connection
-from redis import Redis
+import os
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from redis import Redis, RedisCluster, RedisError
+from redis.backoff import NoBackoff
+from redis.cluster import ClusterNode
+from redis.exceptions import RedisClusterException
+from redis.retry import Retry
+
+from .deadlines import Connection, Pool, PrimaryConnection, TlsConnection, TlsPrimaryConnection
+from .sentinel import PrimaryPool, Sentinels
+from .urls import RedisUrl, parse_url
+
+type Client = Redis | RedisCluster
+
+REDIS_ERRORS = (RedisError, RedisClusterException)
+SENTINEL_TIMEOUT = 0.5  # Short, to leave time for asking the next one.
+
+_clients: dict[str, Client] = {}
 
 
 @cache
 def state_redis() -> Redis:
     """The Redis that never evicts. The client is safe across threads and forks."""
-    client: Redis = get_redis_connection("state")
-    return client
+    return server_for(client_for(settings.REDIS_STATE_URL))
+
+
+def client_for(url: str) -> Client:
+    """For a Cluster, the first call connects, and so may raise one of `REDIS_ERRORS`."""
+    return _clients.get(url) or _clients.setdefault(url, _build(parse_url(url)))
+
+
+def server_for(client: Client, key: str = "") -> Redis:
+    """The client of the one server that has this key."""
+    return client if isinstance(client, Redis) else client.get_redis_connection(client.get_node_from_key(key))
+
+
+def servers_of(client: Client) -> list[Redis]:
+    if isinstance(client, Redis):
+        return [client]
+    return [client.get_redis_connection(node) for node in client.get_primaries()]
+
+
+class CacheConnections:
+    """django-redis's `CONNECTION_FACTORY`, so that the caches and sessions use these same clients."""
+
+    def __init__(self, options: dict[str, Any]) -> None:
+        pass
+
+    def connect(self, url: str) -> Client:
+        return client_for(url)
+
+    def disconnect(self, client: Redis) -> None:
+        client.connection_pool.disconnect()
+
+
+def _build(url: RedisUrl) -> Client:
+    options: dict[str, Any] = _options(url, settings.REDIS_TIMEOUT) | url.login
+    if url.topology == "cluster":
+        return RedisCluster(
+            startup_nodes=[ClusterNode(host, port) for host, port in url.hosts],
+            retry=Retry(NoBackoff(), 0),
+            require_full_coverage=False,
+            dynamic_startup_nodes=False,  # The URL's names may outlive every address learnt from them.
+            connection_pool_class=Pool,
+            **options,
+        )
+    if url.topology == "sentinel":
+        asking = _options(url, min(settings.REDIS_TIMEOUT, SENTINEL_TIMEOUT)) | url.sentinel_login
+        sentinels = Sentinels([Redis(connection_pool=Pool(host=host, port=port, **asking)) for host, port in url.hosts])
+        options["connection_class"] = TlsPrimaryConnection if url.tls else PrimaryConnection
+        return Redis(connection_pool=PrimaryPool(url.service, sentinels, db=url.database, **options))
+    [(host, port)] = url.hosts
+    return Redis(connection_pool=Pool(host=host, port=port, db=url.database, **options))
+
+
+def _options(url: RedisUrl, timeout: float) -> dict[str, Any]:
+    return {
+        "connection_class": TlsConnection if url.tls else Connection,
+        "max_connections": settings.REDIS_POOL_SIZE,
+        "socket_timeout": timeout,
+        "socket_connect_timeout": timeout,
+        "protocol": 2,  # With 3, a server's maintenance notice could lengthen the timeouts.
+        **url.tls,
+    }
+
+
+def _forget_clusters() -> None:
+    # A pool starts afresh in a child by itself, but a Cluster's client has mutexes that another thread may hold.
+    for url in [url for url, client in _clients.items() if isinstance(client, RedisCluster)]:
+        del _clients[url]
+
+
+os.register_at_fork(after_in_child=_forget_clusters)

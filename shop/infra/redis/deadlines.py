@@ -1,0 +1,70 @@
+"""One time limit over every step of a call: waiting for the pool, finding the primary, connecting and reading."""
+
+import contextlib
+import math
+import socket
+import time
+from collections.abc import Iterator
+from contextvars import ContextVar
+from typing import Any
+
+import redis
+import redis.sentinel
+
+_deadline = ContextVar("redis_deadline", default=math.inf)
+
+
+@contextlib.contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Calls to Redis in this block raise one of redis-py's errors once the time is up."""
+    previous = _deadline.set(min(_deadline.get(), time.monotonic() + seconds))
+    try:
+        yield
+    finally:
+        _deadline.reset(previous)
+
+
+def time_left(at_most: float) -> float:
+    return max(0.001, min(at_most, _deadline.get() - time.monotonic()))  # To a socket, 0 means "do not block".
+
+
+class Connection(redis.Connection):
+    def _connect(self) -> socket.socket:
+        usual: Any = self.socket_timeout
+        self.socket_timeout = self.socket_connect_timeout = time_left(usual)
+        try:
+            connected: socket.socket = super()._connect()
+        finally:
+            self.socket_timeout = self.socket_connect_timeout = usual
+        connected.settimeout(usual)
+        return connected
+
+    def read_response(self, *args: Any, **kwargs: Any) -> Any:
+        usual: Any = self.socket_timeout
+        if (left := time_left(usual)) < usual:
+            kwargs["timeout"] = left
+        return super().read_response(*args, **kwargs)
+
+
+class TlsConnection(Connection, redis.SSLConnection):
+    pass
+
+
+class PrimaryConnection(Connection, redis.sentinel.SentinelManagedConnection):
+    pass
+
+
+class TlsPrimaryConnection(Connection, redis.sentinel.SentinelManagedSSLConnection):
+    pass
+
+
+class Pool(redis.BlockingConnectionPool):
+    """When every connection is in use, a caller waits for one rather than opening more."""
+
+    @property
+    def timeout(self) -> float:
+        return time_left(self.connection_kwargs["socket_timeout"])
+
+    @timeout.setter
+    def timeout(self, ignored: float) -> None:
+        pass
