@@ -1,1 +1,44 @@
-"""Payment gateways."""
+"""Payment gateways. See docs/gateways.md."""
+
+from importlib.util import find_spec
+
+from config import env
+
+
+def _gateway(name: str) -> str:
+    if name.lower() == "stripe" or (name.lower() == "demo" and env.DEMO_MODE):
+        return name.lower()
+    try:
+        if find_spec(name.rpartition(".")[0]):  # The class itself cannot be imported until Django is set up.
+            return name
+    except ImportError:
+        pass
+    raise ValueError
+
+
+def _stripe_secret(name: str, what: str) -> str:
+    # Unlike the shop's own secrets these have no demo value: only Stripe can issue them.
+    value = env.text(name, "")
+    if PAYMENT_GATEWAY == "stripe" and (not value or value.startswith(("demo-", "pk_"))):
+        env.refuse(name, f"{what} from Stripe's dashboard when PAYMENT_GATEWAY is stripe", show_value=False)
+    return value
+
+
+def _address(name: str, default: str) -> str:
+    return env.url(name, default, ("http", "https")).rstrip("/")
+
+
+PAYMENT_GATEWAY = env.parsed(
+    "PAYMENT_GATEWAY",
+    "demo" if env.DEMO_MODE else "stripe",
+    _gateway,
+    "stripe, the dotted path of a Gateway class, or demo (only with DEMO_MODE=on)",
+)
+
+STRIPE_SECRET_KEY = _stripe_secret("STRIPE_SECRET_KEY", "a secret or restricted key (sk_… or rk_…)")
+STRIPE_WEBHOOK_SECRET = _stripe_secret("STRIPE_WEBHOOK_SECRET", "the webhook's signing secret (whsec_…)")
+STRIPE_API_URL = _address("STRIPE_API_URL", "https://api.stripe.com")
+
+DEMO_GATEWAY_URL = _address("DEMO_GATEWAY_URL", "http://localhost:8026")
+DEMO_GATEWAY_PUBLIC_URL = _address("DEMO_GATEWAY_PUBLIC_URL", DEMO_GATEWAY_URL)
+DEMO_GATEWAY_SECRET = env.text("DEMO_GATEWAY_SECRET", "demo-gateway-secret")

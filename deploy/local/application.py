@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from string import Template
 
-from . import servers
+from . import gateway, servers
 from .install import ROOT, TOOLS, VENV
 from .ports import HOST
 from .program import Program, answers_http
@@ -16,7 +16,7 @@ MANAGE = [str(VENV / "bin" / "python"), str(ROOT / "manage.py")]
 
 def settings(stack: Stack) -> dict[str, str]:
     demo = {"DEMO_MODE": "on", "SITE_URL": stack.url}
-    return {**demo, **stack.settings, **servers.addresses(stack)}
+    return {**demo, **stack.settings, **servers.addresses(stack), **gateway.addresses(stack)}
 
 
 def environment(stack: Stack) -> dict[str, str]:
@@ -34,7 +34,7 @@ def programs(stack: Stack) -> list[Program]:
     ]
     for program in own:
         program.environment |= settings(stack)
-    return [*own, _nginx(stack)]
+    return [*own, gateway.program(stack), _nginx(stack)]
 
 
 def _web(stack: Stack, name: str) -> Program:

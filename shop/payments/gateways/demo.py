@@ -1,0 +1,93 @@
+"""The client of the demo provider, which runs as a process of its own and moves no real money."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+from urllib.parse import quote, urlencode
+from uuid import UUID
+
+import urllib3
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.datastructures import CaseInsensitiveMapping
+
+from shop.payments.demo_provider import signature
+
+from .errors import BadWebhook, GatewayError, GatewayUnavailable
+from .interface import Charge, ChargeState, Event, Gateway, PaymentRequest
+
+# Together under the 35 s that NGINX waits for a web node.
+TIMEOUT = urllib3.Timeout(connect=3, read=25)
+
+_connections = urllib3.PoolManager(maxsize=32, retries=False)
+
+
+class DemoGateway(Gateway):
+    name = "demo"
+
+    def __init__(self) -> None:
+        if not settings.DEMO_MODE:
+            raise ImproperlyConfigured("PAYMENT_GATEWAY names the demo gateway, which works only with DEMO_MODE=on.")
+
+    def start(self, request: PaymentRequest) -> Charge:
+        fields = asdict(request) | {
+            "payment_id": str(request.payment_id),
+            "order_id": str(request.order_id),
+            "expires_at": request.expires_at.timestamp(),
+        }
+        return _charge(_call("POST", "charges", fields))
+
+    def fetch(self, reference: str) -> Charge:
+        return _charge(_call("GET", _path(reference)))
+
+    def expire(self, reference: str) -> Charge:
+        return _charge(_call("POST", f"{_path(reference)}/expire"))
+
+    def refund(self, reference: str, *, key: str) -> None:
+        _call("POST", f"{_path(reference)}/refund")  # It refunds a charge once, so it needs no key.
+
+    def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Event | None:
+        header = CaseInsensitiveMapping(headers).get(signature.HEADER, "")
+        try:
+            signature.check(body, header, secret=settings.DEMO_GATEWAY_SECRET)
+            event = json.loads(body)
+            return Event(id=event["id"], charge=_charge(event["charge"]))
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise BadWebhook(f"The demo gateway's webhook was refused: {error!r}") from error
+
+    def charges(self, *, since: datetime) -> Iterator[Charge]:
+        query = {"since": since.timestamp(), "after": 0}
+        while page := _call("GET", f"charges?{urlencode(query)}")["charges"]:
+            yield from map(_charge, page)
+            query["after"] = page[-1]["number"]
+
+
+def _path(reference: str) -> str:
+    return f"charges/{quote(reference, safe='')}"
+
+
+def _call(method: str, path: str, fields: dict[str, Any] | None = None) -> Any:
+    url = f"{settings.DEMO_GATEWAY_URL}/api/{path}"
+    headers = {"Authorization": f"Bearer {settings.DEMO_GATEWAY_SECRET}"}
+    try:
+        response = _connections.request(method, url, json=fields, headers=headers, timeout=TIMEOUT)
+        if response.status == 200:
+            return response.json()
+    except (urllib3.exceptions.HTTPError, ValueError) as error:
+        raise GatewayUnavailable(f"The demo gateway gave no usable answer: {error}") from error
+    refusal = GatewayUnavailable if response.status >= 500 or response.status == 429 else GatewayError
+    raise refusal(f"The demo gateway answered {response.status}: {response.data[:200]!r}")
+
+
+def _charge(record: dict[str, Any]) -> Charge:
+    return Charge(
+        payment_id=UUID(record["payment_id"]),
+        reference=record["reference"],
+        state=ChargeState(record["state"]),
+        amount=record["amount"],
+        currency=record["currency"],
+        refunded=record["refunded"],
+        url=f"{settings.DEMO_GATEWAY_PUBLIC_URL}/pay/{record['reference']}",
+    )
