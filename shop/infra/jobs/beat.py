@@ -1,0 +1,26 @@
+"""Celery's plain scheduler, except that it sends no pulse while others wait unread."""
+
+import logging
+from typing import Any
+
+from celery import beat
+
+logger = logging.getLogger(__name__)
+
+MOST_WAITING = 2
+
+
+class Scheduler(beat.Scheduler):  # type: ignore[misc]
+    """Otherwise stopped workers would let pulses fill Redis. An expiry would not help: only workers enforce it."""
+
+    def apply_entry(self, entry: beat.ScheduleEntry, producer: Any = None) -> None:
+        if entry.task != "jobs.pulse" or self._has_room(entry.options["queue"]):
+            super().apply_entry(entry, producer)
+
+    def _has_room(self, queue: str) -> bool:
+        try:
+            return bool(self.connection.default_channel.queue_declare(queue).message_count < MOST_WAITING)
+        except self.connection.connection_errors + self.connection.channel_errors as error:
+            logger.warning("pulse_not_sent error=%r", error)
+            self.close()  # The next tick connects afresh, to the new primary if there was a failover.
+            return False

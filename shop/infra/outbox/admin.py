@@ -1,0 +1,34 @@
+import json
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from shop.infra.jobs.work_admin import WorkAdmin, preformatted
+
+from .delivery import retry
+from .models import OutboxMessage
+
+
+@admin.register(OutboxMessage)
+class OutboxMessageAdmin(WorkAdmin):
+    list_display = ["key", "handler", "state", "attempts", "created_at", "last_error"]
+    list_filter = ["state", "handler"]
+    search_fields = ["key"]
+    ordering = ["-id"]
+    actions = ["retry_now"]
+    fields = ["key", "handler", "content", "created_at", "state", "attempts", "next_attempt", "duration", "traceback"]
+
+    @admin.display(description="arguments")
+    def content(self, message: OutboxMessage) -> str:
+        return preformatted(json.dumps(message.arguments, indent=2, ensure_ascii=False))
+
+    @admin.action(description="Retry now", permissions=["retry"])
+    def retry_now(self, request: HttpRequest, queryset: QuerySet[OutboxMessage]) -> None:
+        if count := retry(queryset):
+            self.message_user(request, f"Messages that will be tried again in a moment: {count}.")
+        else:
+            self.message_user(request, "Only parked and waiting messages can be retried.", messages.WARNING)
+
+    def has_retry_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("outbox.retry_outboxmessage")

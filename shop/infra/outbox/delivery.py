@@ -1,0 +1,63 @@
+"""One attempt at one message."""
+
+import logging
+from typing import Any
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+
+from shop.infra.jobs.leases import keep_lease
+from shop.infra.jobs.work import OPEN, WORKER_LOST, State, describe
+
+from .messages import HANDLERS, Message
+from .models import OutboxMessage
+
+logger = logging.getLogger(__name__)
+
+
+def due_messages() -> QuerySet[OutboxMessage]:
+    return OutboxMessage.objects.filter(OPEN, due_at__lte=Now()).order_by("due_at")
+
+
+def deliver_due() -> None:
+    """Deliver in this thread until nothing is due: for tests and the shell. Workers use the relay."""
+    while message := due_messages().first():
+        deliver(message)
+
+
+def deliver(message: OutboxMessage) -> None:
+    if message.state == State.RUNNING and message.attempts >= settings.OUTBOX_ATTEMPTS:
+        _fail(message, WORKER_LOST)  # It may be this message that kills them.
+    elif message.claim():
+        try:
+            with keep_lease(message):
+                _call_handler(message)
+        except (Exception, SystemExit) as error:
+            logger.exception("delivery_failed key=%r attempt=%d", message.key, message.attempts)
+            _fail(message, describe(error))
+        else:
+            _finish(message, state=State.DONE)
+
+
+def retry(messages: QuerySet[OutboxMessage]) -> int:
+    """Give parked messages one more attempt, and end the backoff of waiting ones. Returns how many there were."""
+    undelivered = messages.filter(state__in=[State.FAILED, State.WAITING])
+    return undelivered.update(state=State.WAITING, due_at=Now(), finished_at=None)
+
+
+def _call_handler(message: OutboxMessage) -> None:
+    if message.handler not in HANDLERS:
+        raise LookupError(f"This worker has no handler named {message.handler}. Does a jobs.py import its module?")
+    HANDLERS[message.handler](Message(message.key, message.attempts), **message.arguments)
+
+
+def _fail(message: OutboxMessage, error: str) -> None:
+    if message.attempts < settings.OUTBOX_ATTEMPTS:
+        message.retry_later(error)
+    elif _finish(message, state=State.FAILED, error=error):
+        logger.error("message_parked key=%r", message.key)
+
+
+def _finish(message: OutboxMessage, **changes: Any) -> bool:
+    return bool(message.unchanged().update(finished_at=Now(), **changes))

@@ -1,0 +1,25 @@
+from django.db import models
+from django.db.models.functions import Now
+
+from shop.infra.jobs.work import OPEN, State, Work
+
+from .messages import LONGEST_KEY
+
+
+class OutboxMessage(Work):
+    STATES = {State.WAITING: "Waiting", State.RUNNING: "Delivering", State.DONE: "Delivered", State.FAILED: "Parked"}
+
+    state = models.CharField(choices=STATES, default=State.WAITING)
+    key = models.CharField(max_length=LONGEST_KEY, unique=True)
+    handler = models.CharField()
+    arguments = models.JSONField()
+    created_at = models.DateTimeField(db_default=Now())
+
+    class Meta:
+        verbose_name = "message"
+        default_permissions = ["view"]
+        permissions = [("retry_outboxmessage", "Can retry message")]
+        indexes = [models.Index(fields=["due_at"], condition=OPEN, name="outbox_open_by_due_at")]
+
+    def __str__(self) -> str:
+        return self.key
