@@ -6,6 +6,8 @@ from config import env
 from shop.infra.database import check_without_round_trip
 
 _database = environ.Env.db_url_config(env.url("DATABASE_URL", "", ("postgres", "postgresql")))
+if not _database["NAME"]:
+    env.refuse("DATABASE_URL", "a URL that names a database, as in postgres://host/shop", show_value=False)
 if not env.DEMO_MODE and str(_database["PASSWORD"]).startswith("demo-"):
     env.refuse("DATABASE_URL", "a URL with a password of your own, unless DEMO_MODE=on", show_value=False)
 

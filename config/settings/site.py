@@ -25,6 +25,14 @@ INSTALLED_APPS = [
     "shop.infra.jobs",
     "shop.infra.outbox",
     "shop.accounts",
+    "shop.catalog",
+    "shop.sales",
+    "shop.inventory",
+    "shop.orders",
+    "shop.checkout",
+    "shop.storefront",
+    "shop.dashboard",
+    "ninja",
     "allauth",
     "allauth.account",
     "allauth.headless",
@@ -32,6 +40,7 @@ INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
+    "django.contrib.postgres",
     "django.contrib.staticfiles",
 ]
 
@@ -39,6 +48,7 @@ MIDDLEWARE = [
     "shop.infra.probes.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "shop.api.middleware.api_problems",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -46,7 +56,10 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "shop.storefront.errors.RefusalPages",
 ]
+
+env.whole_number("WEB_CONCURRENCY", 1, most=256)  # Gunicorn reads it first, and would answer with a traceback.
 
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"

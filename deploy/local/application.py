@@ -15,7 +15,7 @@ MANAGE = [str(VENV / "bin" / "python"), str(ROOT / "manage.py")]
 
 
 def settings(stack: Stack) -> dict[str, str]:
-    demo = {"DEMO_MODE": "on", "SITE_URL": stack.url}
+    demo = {"DJANGO_SETTINGS_MODULE": "config.settings", "DEMO_MODE": "on", "SITE_URL": stack.url}
     return {**demo, **stack.settings, **servers.addresses(stack), **gateway.addresses(stack)}
 
 

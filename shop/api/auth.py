@@ -1,0 +1,35 @@
+"""The two ways to be signed in. Neither loads the user: see `Identity`."""
+
+from django.conf import settings
+from django.http import HttpRequest
+from ninja.security import APIKeyCookie, APIKeyHeader
+from ninja.utils import check_csrf
+
+from shop.accounts.identity import Identity
+from shop.infra.sessions import SessionStore
+
+from .problems import CsrfFailed
+
+
+class SignedIn(HttpRequest):
+    auth: Identity
+
+
+class SessionToken(APIKeyHeader):
+    param_name = "X-Session-Token"
+
+    def authenticate(self, request: HttpRequest, key: str | None) -> Identity | None:
+        return Identity.from_session(SessionStore(key)) if key else None
+
+
+class SessionCookie(APIKeyCookie):
+    param_name = settings.SESSION_COOKIE_NAME
+
+    def _get_key(self, request: HttpRequest) -> str | None:
+        return request.COOKIES.get(self.param_name)
+
+    def authenticate(self, request: HttpRequest, key: str | None) -> Identity:
+        identity = Identity.from_session(request.session)  # First, so that a stranger gets 401 and not 403.
+        if check_csrf(request):
+            raise CsrfFailed
+        return identity

@@ -1,0 +1,48 @@
+from uuid import UUID
+
+from ninja import Header, Query, Router, Status
+
+from shop.checkout import placing
+from shop.checkout.request import KEY_PATTERN, OrderRequest
+from shop.infra.refusals import Invalid
+from shop.orders import cancelling
+from shop.orders.finding import find_order, orders_of
+from shop.orders.models import KEY_LENGTH
+
+from .auth import SignedIn
+from .schemas import OrderIn, OrderList, OrderOut
+
+router = Router(tags=["orders"])
+
+IDEMPOTENCY_KEY = Header(alias="Idempotency-Key", max_length=KEY_LENGTH, pattern=KEY_PATTERN)
+PAGE_SIZE, OFFSET = Query(100, ge=1, le=100), Query(0, ge=0, le=1_000_000)
+
+
+@router.post("/sales/{slug}/orders", response={201: OrderOut, 200: OrderOut})
+def place_order(request: SignedIn, slug: str, body: OrderIn, key: str = IDEMPOTENCY_KEY) -> Status[OrderOut]:
+    """Hold all of the lines, or none. Repeat it with the same key to get the same order."""
+    quantities: dict[str, int] = {}
+    for number, line in enumerate(body.lines):
+        if line.sku in quantities:
+            raise Invalid({f"lines.{number}.sku": f"{line.sku} is on an earlier line too."})
+        quantities[line.sku] = line.quantity
+    placed = placing.place_order(OrderRequest(request.auth, slug, key, quantities))
+    return Status(201 if placed.is_new else 200, OrderOut.of(placed.order, placed.lines))
+
+
+@router.get("/orders", response=OrderList)
+def list_orders(request: SignedIn, limit: int = PAGE_SIZE, offset: int = OFFSET) -> OrderList:
+    """Your orders, newest first."""
+    orders = orders_of(request.auth.confirm().pk)
+    return OrderList(items=[OrderOut.of(order) for order in orders[offset : offset + limit]], count=orders.count())
+
+
+@router.get("/orders/{uuid:order_id}", response=OrderOut)
+def get_order(request: SignedIn, order_id: UUID) -> OrderOut:
+    return OrderOut.of(find_order(order_id=order_id, customer_id=request.auth.confirm().pk))
+
+
+@router.post("/orders/{uuid:order_id}/cancel", response=OrderOut)
+def cancel_order(request: SignedIn, order_id: UUID) -> OrderOut:
+    """Give a held order's units back."""
+    return OrderOut.of(cancelling.cancel_order(order_id=order_id, customer_id=request.auth.confirm().pk))

@@ -1,0 +1,101 @@
+"""What the API takes and gives. Amounts are integers of the currency's smallest unit.
+
+These are plain pydantic models: django-ninja's `Schema` reads each field through Python, which checkout would feel.
+"""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Annotated
+from uuid import UUID
+
+from django.conf import settings
+from django.utils import timezone
+from pydantic import BaseModel, Field
+
+from shop.catalog.models import SKU_LENGTH
+from shop.checkout.request import MOST_LINES, MOST_OF_A_LINE
+from shop.inventory.availability import Availability
+from shop.orders.models import Order, OrderLine, PaymentStatus, Status
+from shop.sales.models import SaleState
+
+
+class LineIn(BaseModel):
+    sku: Annotated[str, Field(min_length=1, max_length=SKU_LENGTH, pattern=r"^[^\x00-\x1f]+$")]
+    quantity: Annotated[int, Field(ge=1, le=MOST_OF_A_LINE, strict=True)]
+
+
+class OrderIn(BaseModel):
+    lines: Annotated[list[LineIn], Field(min_length=1, max_length=MOST_LINES)]
+
+
+class LineOut(BaseModel):
+    sku: str
+    name: str
+    price: int
+    quantity: int
+
+
+class OrderOut(BaseModel):
+    id: UUID
+    status: Status
+    payment_status: PaymentStatus
+    expires_at: datetime
+    shipping_fee: int
+    total: int
+    currency: str
+    lines: list[LineOut]
+
+    @classmethod
+    def of(cls, order: Order, lines: Iterable[OrderLine] | None = None) -> "OrderOut":
+        return cls(
+            id=order.id,
+            status=order.current_status,
+            payment_status=PaymentStatus(order.payment_status),
+            expires_at=order.expires_at,
+            shipping_fee=order.shipping_fee,
+            total=order.total,
+            currency=order.currency,
+            lines=[LineOut.model_validate(line, from_attributes=True) for line in lines or order.lines.all()],
+        )
+
+
+class OrderList(BaseModel):
+    items: list[OrderOut]
+    count: int
+
+
+class OfferOut(BaseModel):
+    sku: str
+    name: str
+    price: int
+    available: int
+    held: int
+    sold: int
+
+
+class SaleOut(BaseModel):
+    state: SaleState
+    starts_at: datetime
+    ends_at: datetime | None
+    limit: int | None
+    currency: str
+    shipping_fee: int
+    ships_to: Annotated[list[str], Field(description="ISO 3166 codes. Empty means everywhere.")]
+    offers: list[OfferOut]
+
+    @classmethod
+    def of(cls, availability: Availability) -> "SaleOut":
+        sale = availability.sale
+        return cls(
+            state=sale.state(timezone.now()),
+            starts_at=sale.starts_at,
+            ends_at=sale.ends_at,
+            limit=sale.limit,
+            currency=settings.CURRENCY,
+            shipping_fee=sale.shipping_fee,
+            ships_to=sale.ships_to,
+            offers=[
+                OfferOut(sku=sku, name=offer.name, price=offer.price, **availability.levels[sku]._asdict())
+                for sku, offer in sorted(availability.offers.items(), key=lambda item: item[1].id)
+            ],
+        )

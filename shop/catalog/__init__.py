@@ -1,0 +1,1 @@
+"""What the shop sells: products, their variants and their images."""

@@ -1,0 +1,47 @@
+"""Money is an integer of a currency's smallest unit. Only people see decimals."""
+
+from decimal import Decimal
+from typing import Any
+
+from babel.numbers import format_currency, get_currency_precision
+from django import forms
+from django.conf import settings
+from django.db import models
+
+# Far above any price, and low enough that no order's total overflows a bigint.
+LARGEST_PRICE = 10**12
+
+
+def to_decimal(amount: int, currency: str) -> Decimal:
+    return Decimal(amount).scaleb(-get_currency_precision(currency))
+
+
+def format_money(amount: int, currency: str = "") -> str:
+    currency = currency or settings.CURRENCY
+    return format_currency(to_decimal(amount, currency), currency, locale="en")
+
+
+class PriceInput(forms.DecimalField):
+    """Shows 1250 as 12.50, and reads it back."""
+
+    def __init__(self, **options: Any) -> None:
+        largest = to_decimal(LARGEST_PRICE, settings.CURRENCY)
+        places = get_currency_precision(settings.CURRENCY)
+        options.update(min_value=0, max_value=largest, decimal_places=places)
+        super().__init__(**options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return to_decimal(value, settings.CURRENCY) if isinstance(value, int) else value
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)
+
+    def clean(self, value: Any) -> int | None:
+        amount = super().clean(value)
+        return None if amount is None else int(amount.scaleb(self.decimal_places))
+
+
+class PriceField(models.PositiveBigIntegerField):
+    def formfield(self, *args: Any, **options: Any) -> forms.Field | None:
+        options["form_class"] = PriceInput
+        return super().formfield(*args, **options)

@@ -1,0 +1,1 @@
+"""Placing an order. Start at `placing.py`."""

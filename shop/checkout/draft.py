@@ -1,0 +1,107 @@
+"""What an order consists of, written once for every strategy."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import DatabaseError
+from django.utils import timezone
+
+from shop.accounts.identity import Identity
+from shop.infra.refusals import NotSignedIn
+from shop.infra.statements import SqlFile, Statement, insert, send
+from shop.inventory.availability import Availability
+from shop.inventory.models import NEVER_OVERSOLD
+from shop.inventory.moving import OutOfStock
+from shop.orders.limits import check_limit, refused_with
+from shop.orders.models import ONE_ORDER_FOR_A_KEY, Order, OrderLine
+from shop.orders.refusals import LimitReached
+
+from .refusals import NotOpen
+from .request import OrderRequest
+
+_LOCK_CUSTOMER = SqlFile(__file__, "lock_customer.sql")
+_CHECK_OPEN = SqlFile(__file__, "check_open.sql")
+# Django leaves foreign keys for the commit, by when the stock row would be locked.
+_CHECK_FOREIGN_KEYS = Statement("SET CONSTRAINTS ALL IMMEDIATE")
+
+
+class AlreadyPlaced(Exception):
+    """The customer has an order with this key."""
+
+
+class OwnHoldLapsed(Exception):
+    """The limit is taken up by a hold whose time is over."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    buyer: Identity
+    order: Order
+    lines: list[OrderLine]
+
+    @property
+    def units(self) -> dict[int, int]:
+        """By offer id, in the order in which stock rows must be locked."""
+        return dict(sorted((line.offer_id, line.quantity) for line in self.lines))
+
+    def save(self, *then: Statement) -> list[tuple[Any, ...]]:
+        """Check and write everything but the stock, in one round trip. Returns the rows of the extra statements."""
+        order = self.order
+        try:
+            return send(
+                _LOCK_CUSTOMER(customer=self.buyer.user_id, session_hash=self.buyer.session_hash),
+                insert([order]),  # Before the other checks: a replay comes before every refusal.
+                insert(self.lines),
+                _CHECK_OPEN(sale=order.sale_id, now=order.created_at),
+                check_limit(order, self.lines, now=order.created_at),
+                _CHECK_FOREIGN_KEYS,
+                *then,
+            )
+        except DatabaseError as error:
+            if meaning := self._meaning_of(error):
+                raise meaning from error
+            raise
+
+    def _meaning_of(self, error: DatabaseError) -> Exception | None:
+        diagnosis = getattr(error.__cause__, "diag", None)
+        meanings: dict[str | None, Exception] = {
+            "not_signed_in": NotSignedIn(),
+            "not_open": NotOpen(),
+            "limit_reached": LimitReached(self.order.limit),
+            "own_hold_lapsed": OwnHoldLapsed(),
+            ONE_ORDER_FOR_A_KEY: AlreadyPlaced(),
+            NEVER_OVERSOLD: OutOfStock(),
+        }
+        return meanings.get(refused_with(error) or (diagnosis and diagnosis.constraint_name))
+
+
+def draft_order(request: OrderRequest, availability: Availability) -> Draft:
+    """A field that you add to `Order` or `OrderLine` gets its value here."""
+    sale, now = availability.sale, timezone.now()
+    wanted = [(sku, availability.offers[sku], quantity) for sku, quantity in request.quantities.items()]
+    order = Order(
+        customer_id=request.buyer.user_id,
+        sale_id=sale.id,
+        idempotency_key=request.key,
+        currency=settings.CURRENCY,
+        shipping_fee=sale.shipping_fee,
+        total=sale.shipping_fee + sum(offer.price * quantity for _, offer, quantity in wanted),
+        limit=sale.limit,
+        created_at=now,
+        expires_at=now + timedelta(seconds=sale.hold_seconds),
+    )
+    lines = [
+        OrderLine(
+            order=order,
+            offer_id=offer.id,
+            product_id=offer.product_id,
+            sku=sku,
+            name=offer.name,
+            price=offer.price,
+            quantity=quantity,
+        )
+        for sku, offer, quantity in wanted
+    ]
+    return Draft(request.buyer, order, lines)

@@ -1,0 +1,49 @@
+"""Refuse from the snapshot, with no SQL. In a sale, most requests end here."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from django.utils import timezone
+
+from shop.infra.refusals import Refusal
+from shop.inventory.availability import Availability
+from shop.orders.refusals import LimitReached
+from shop.sales.models import SaleState
+
+from .refusals import AllHeld, NotOpen, SoldOut
+
+NOT_OPEN = {
+    SaleState.UPCOMING: "This sale has not started yet.",
+    SaleState.PAUSED: "This sale is paused. Try again later.",
+    SaleState.ENDED: "This sale has ended.",
+}
+
+
+def refuse_quickly(availability: Availability, quantities: Mapping[str, int]) -> None:
+    sale, now = availability.sale, timezone.now()
+    if reason := NOT_OPEN.get(sale.state(now)):
+        raise NotOpen(reason)
+
+    by_product: Counter[int] = Counter()
+    for sku, quantity in quantities.items():
+        by_product[availability.offers[sku].product_id] += quantity
+    if sale.limit and max(by_product.values()) > sale.limit:
+        raise LimitReached(sale.limit)
+
+    refusal = shortage(availability, quantities)
+    if refusal and not (isinstance(refusal, AllHeld) and sale.has_lapsed_holds(now)):
+        raise refusal
+
+
+def shortage(availability: Availability, quantities: Mapping[str, int]) -> Refusal | None:
+    """Why there are too few units, if there are."""
+    refusal = None
+    for sku, quantity in quantities.items():
+        name, level = availability.offers[sku].name, availability.levels[sku]
+        left = f"Only {level.available} left of {name}." if level.available else ""
+        if level.available + level.held < quantity:
+            return SoldOut(left or f"{name} is sold out.")
+        if level.available < quantity:
+            held = f"{left} The rest are" if left else f"All units of {name} are"
+            refusal = AllHeld(f"{held} held for other buyers. Some may come back if they are not paid for.")
+    return refusal

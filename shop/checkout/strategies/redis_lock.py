@@ -1,0 +1,51 @@
+from django.conf import settings
+from django.db import DatabaseError
+
+from shop.checkout.draft import Draft
+from shop.infra.locks import LockLost, LockTimeout, LockUnavailable, MultiLock
+from shop.infra.refusals import Busy, Unavailable
+from shop.infra.statements import SqlFile
+from shop.inventory.models import Stock
+from shop.orders.limits import refused_with
+
+from .atomic import save_and_hold
+from .base import Strategy
+
+CHECK_FENCE = SqlFile(__file__, "check_fence.sql")
+ATTEMPTS = 2
+
+
+class RedisLock(Strategy):
+    """Queue in Redis, then make one short, fenced transaction. Waiting buyers hold no database connection."""
+
+    def place(self, draft: Draft) -> list[Stock]:
+        for _ in range(ATTEMPTS):
+            rows = None
+            try:
+                with MultiLock(map(_name, draft.units), renewed_lease=settings.CHECKOUT_LOCK_LEASE) as locks:
+                    rows = self._write(draft, locks)
+            except LockTimeout as error:
+                raise Busy from error
+            except (LockLost, LockUnavailable) as error:
+                if rows is None:  # Once the order is committed, the lock no longer matters.
+                    raise Unavailable from error
+            if rows:
+                return rows
+        raise Busy
+
+    def _write(self, draft: Draft, locks: MultiLock) -> list[Stock] | None:
+        fences = [CHECK_FENCE(offer=offer, token=locks[_name(offer)].token) for offer in draft.units]
+        locks.ensure_held()
+        try:
+            return save_and_hold(draft, *fences)
+        except DatabaseError as error:
+            if refused_with(error) != "stale_token":
+                raise
+        # We lost the lock, or Redis lost its count in a failover. Either way the next token must pass the fence.
+        for offer, fence in Stock.objects.filter(pk__in=draft.units).values_list("pk", "fence"):
+            locks[_name(offer)].raise_token_floor(fence)
+        return None
+
+
+def _name(offer_id: int) -> str:
+    return f"stock:{offer_id}"

@@ -1,0 +1,5 @@
+"""Recount from the rows, and say where stock, limits or money do not add up."""
+
+from .report import Report, audit
+
+__all__ = ["Report", "audit"]

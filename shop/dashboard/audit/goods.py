@@ -1,0 +1,44 @@
+"""Stock, limits and totals, each against what the order lines say."""
+
+from collections.abc import Iterator
+
+from django.db.models import Count, F, Max, Q, QuerySet, Sum
+
+from shop.inventory.models import Stock
+from shop.orders.models import COUNTS_TOWARDS_LIMIT, Order, OrderLine, Status
+from shop.sales.models import Offer, Sale
+
+HELD = Q(order__status=Status.HELD)
+SOLD = Q(order__status__in=[Status.PAID, Status.FULFILLED]) | Q(order__status=Status.REFUNDED, order__restocked=False)
+
+
+def stock_differences(sales: QuerySet[Sale]) -> Iterator[str]:
+    lines = OrderLine.objects.filter(offer__sale__in=sales).order_by().values_list("offer")
+    held, sold = (dict(lines.filter(kind).annotate(Sum("quantity"))) for kind in (HELD, SOLD))
+    offers = Offer.objects.filter(sale__in=sales).select_related("sale", "variant", "stock")
+    for offer in offers.annotate(put_up=Sum("adjustments__units", default=0)):
+        name, stock = f"{offer.sale.slug} {offer.variant.sku}", getattr(offer, "stock", Stock())
+        recount = {"held": held.get(offer.pk, 0), "sold": sold.get(offer.pk, 0)}
+        taken = sum(recount.values())
+        if taken > offer.put_up:
+            yield f"{name}: oversold, with {taken} units in orders and {offer.put_up} put up"
+        for pile, count in {"available": offer.put_up - taken, **recount}.items():
+            if getattr(stock, pile) != count:
+                yield f"{name}: stock says {getattr(stock, pile)} {pile}, the recount says {count}"
+
+
+def limit_differences(orders: QuerySet[Order]) -> Iterator[str]:
+    """By the limit that each order was placed under, since staff may lower it later."""
+    lines = OrderLine.objects.filter(order__in=orders.filter(status__in=COUNTS_TOWARDS_LIMIT)).order_by()
+    holdings = lines.values_list("order__sale__slug", "order__customer", "product").annotate(
+        units=Sum("quantity"), limit=Max("order__limit"), unlimited=Count("id", filter=Q(order__limit=None))
+    )
+    for slug, customer, product, units, limit, _ in holdings.filter(units__gt=F("limit"), unlimited=0):
+        yield f"{slug}: customer {customer} has {units} of product {product}, over the limit of {limit}"
+
+
+def total_differences(orders: QuerySet[Order]) -> Iterator[str]:
+    goods = Sum(F("lines__price") * F("lines__quantity"), default=0)
+    recounted = orders.values_list("id", "total").annotate(due=goods + F("shipping_fee"), size=Count("lines"))
+    for order_id, total, due, size in recounted.filter(~Q(total=F("due")) | Q(size=0)):
+        yield f"order {order_id}: its total is {total}, but its {size} lines and shipping come to {due}"

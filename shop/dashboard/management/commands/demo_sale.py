@@ -1,0 +1,72 @@
+import json
+import re
+from argparse import ArgumentTypeError
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from shop.catalog.models import Product
+from shop.dashboard.demo import PASSWORD, require_demo_mode
+from shop.dashboard.demo.people import create_people, sign_in
+from shop.dashboard.demo.sales import put_up
+from shop.inventory.models import MOST_UNITS
+from shop.sales.models import LONGEST_HOLD, Sale
+
+YEAR = 365 * 24 * 60 * 60
+
+
+class Command(BaseCommand):
+    help = (
+        "Make a sale and signed-in buyers for it, and print them as JSON. "
+        f"Buyer N can also sign in as SLUG-N@example.com with the password {PASSWORD}."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--slug", required=True, type=_slug)
+        parser.add_argument("--stock", required=True, type=_between(0, MOST_UNITS), help="units of each offer")
+        parser.add_argument("--offers", default=1, type=_between(1, 1000), help="separate products")
+        parser.add_argument("--limit", default=1, type=_between(1, MOST_UNITS), help="for each customer and product")
+        parser.add_argument("--hold", default=600, type=_between(1, LONGEST_HOLD), help="seconds")
+        parser.add_argument("--buyers", default=0, type=_between(0, 1_000_000))
+        parser.add_argument("--starts-in", default=0, type=_between(-YEAR, YEAR), help="seconds")
+
+    def handle(self, *args: Any, slug: str, **options: Any) -> None:
+        require_demo_mode()
+        skus = [f"{slug.upper()}-{number}" for number in range(1, options["offers"] + 1)]
+        try:
+            with transaction.atomic():
+                buyers = create_people([f"{slug}-{number}@example.com" for number in range(1, options["buyers"] + 1)])
+                sale = Sale.objects.create(
+                    name=f"Demo sale {slug}",
+                    slug=slug,
+                    starts_at=timezone.now() + timedelta(seconds=options["starts_in"]),
+                    limit=options["limit"],
+                    hold_seconds=options["hold"],
+                )
+                for sku in skus:
+                    product = Product.objects.create(name=f"Demo product {sku}")
+                    put_up(sale, product, sku=sku, price=1999, list_price=4999, units=options["stock"])
+        except IntegrityError as error:
+            raise CommandError(
+                f"--slug {slug} is taken, by a sale or by its SKUs or buyers. Choose another."
+            ) from error
+        self.stdout.write(json.dumps({"sale": slug, "skus": skus, "tokens": sign_in(buyers)}))
+
+
+def _slug(text: str) -> str:
+    if not re.fullmatch(r"[a-z0-9_-]{1,50}", text):
+        raise ArgumentTypeError("must be 1 to 50 lower-case letters, digits, hyphens or underscores")
+    return text
+
+
+def _between(least: int, most: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not least <= int(text) <= most:
+            raise ArgumentTypeError(f"must be from {least} to {most}")
+        return int(text)
+
+    return whole_number

@@ -1,0 +1,55 @@
+"""What a sale has to offer at one moment. It is advice, at most two seconds old: PostgreSQL decides."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from shop.sales.models import SaleState
+
+from .models import Stock
+
+
+class Level(NamedTuple):
+    version: int
+    available: int
+    held: int
+    sold: int
+
+    @classmethod
+    def of(cls, stock: Stock) -> "Level":
+        return cls(stock.version, stock.available, stock.held, stock.sold)
+
+
+@dataclass(frozen=True)
+class SaleTerms:
+    id: int
+    slug: str
+    starts_at: datetime
+    ends_at: datetime | None
+    paused: bool
+    limit: int | None
+    hold_seconds: int
+    shipping_fee: int
+    ships_to: list[str]
+    next_lapse: datetime | None
+
+    def state(self, now: datetime) -> SaleState:
+        return SaleState.at(now, starts_at=self.starts_at, ends_at=self.ends_at, paused=self.paused)
+
+    def has_lapsed_holds(self, now: datetime) -> bool:
+        return self.next_lapse is not None and self.next_lapse <= now
+
+
+@dataclass(frozen=True)
+class OfferTerms:
+    id: int
+    product_id: int
+    name: str
+    price: int
+
+
+@dataclass(frozen=True)
+class Availability:
+    sale: SaleTerms
+    offers: dict[str, OfferTerms]  # By SKU, as is `levels`.
+    levels: dict[str, Level]

@@ -1,0 +1,13 @@
+-- Levels arrive from many processes in any order, and an older one never replaces a newer one.
+local snapshot, marks = KEYS[1], KEYS[2]
+local mark, levels = ARGV[1], cjson.decode(ARGV[2])
+
+if mark ~= '' then redis.call('SADD', marks, mark) end
+if redis.call('EXISTS', snapshot) == 0 then return end
+
+local function version(level) return tonumber(string.match(level, '%d+')) end
+
+for name, level in pairs(levels) do
+  local stored = redis.call('HGET', snapshot, name)
+  if not stored or version(level) > version(stored) then redis.call('HSET', snapshot, name, level) end
+end

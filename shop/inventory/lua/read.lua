@@ -1,0 +1,32 @@
+-- Answer with the snapshot, with the turn to rebuild it, or with nothing while another reader rebuilds it.
+local snapshot, marks, turn = KEYS[1], KEYS[2], KEYS[3]
+local rebuild_every_ms, usable_for_ms, mark = ARGV[1], tonumber(ARGV[2]), ARGV[3]
+
+local time = redis.call('TIME')
+local now = string.format('%d%06d', time[1], time[2])
+
+local function all_fields()
+  local fields, flat = {}, redis.call('HGETALL', snapshot)
+  for i = 1, #flat, 2 do fields[flat[i]] = flat[i + 1] end
+  return fields
+end
+
+if redis.call('SET', turn, now, 'NX', 'PX', rebuild_every_ms) then
+  -- `turn` names the oldest rebuild whose result is still wanted. It starts afresh if the clock has stepped back.
+  local wanted = tonumber(redis.call('HGET', snapshot, 'turn'))
+  if not wanted or wanted > tonumber(now) then redis.call('HSET', snapshot, 'turn', now) end
+  if redis.call('TTL', snapshot) < 0 then redis.call('EXPIRE', snapshot, 60) end
+  return cjson.encode({turn = now, fields = all_fields()})
+end
+
+local taken_at = redis.call('HGET', snapshot, 'taken_at')
+if not taken_at or now - taken_at > usable_for_ms * 1000 then return 'null' end
+
+local fields = {}
+if #ARGV == 3 then
+  fields = all_fields()
+else
+  local names = {'sale', unpack(ARGV, 4)}
+  for i, value in ipairs(redis.call('HMGET', snapshot, unpack(names))) do fields[names[i]] = value or nil end
+end
+return cjson.encode({fields = fields, marked = redis.call('SISMEMBER', marks, mark) == 1})

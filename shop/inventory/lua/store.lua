@@ -1,0 +1,23 @@
+-- Replace the snapshot with one read from PostgreSQL, keeping any newer level that was published meanwhile.
+local snapshot, marks = KEYS[1], KEYS[2]
+local started, keep_seconds = ARGV[1], ARGV[2]
+local fields, levels_before, new_marks = cjson.decode(ARGV[3]), cjson.decode(ARGV[4]), cjson.decode(ARGV[5])
+
+-- A later rebuild has finished, the sale has changed, or Redis has lost the marks that this one adds to.
+local wanted = tonumber(redis.call('HGET', snapshot, 'turn'))
+if not wanted or wanted > tonumber(started) then return end
+
+local function version(level) return tonumber(string.match(level, '%d+')) end
+
+for name, value in pairs(fields) do
+  local stored = string.sub(name, 1, 6) == 'level:' and redis.call('HGET', snapshot, name)
+  -- A higher version that was there before the query is not newer: the database has been restored.
+  if stored and stored ~= levels_before[name] and version(stored) > version(value) then fields[name] = stored end
+end
+
+redis.call('DEL', snapshot)
+redis.call('HSET', snapshot, 'turn', started, 'taken_at', started)
+for name, value in pairs(fields) do redis.call('HSET', snapshot, name, value) end
+for _, mark in ipairs(new_marks) do redis.call('SADD', marks, mark) end
+redis.call('EXPIRE', snapshot, keep_seconds)
+redis.call('EXPIRE', marks, keep_seconds + 60)

@@ -1,0 +1,1 @@
+"""An order and its life after checkout."""

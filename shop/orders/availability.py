@@ -1,0 +1,85 @@
+"""A sale's availability, from its snapshot in Redis. About once a second, one reader rebuilds it from the rows."""
+
+import hashlib
+import re
+import time
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.db.models import OuterRef, Subquery
+from django.utils import timezone
+from redis import RedisError
+
+from shop.infra.refusals import Busy, NotFound
+from shop.inventory import snapshots
+from shop.inventory.availability import Availability, Level, OfferTerms, SaleTerms
+from shop.inventory.models import Stock
+from shop.sales.models import Sale
+
+from .lapsing import lapse_holds
+from .models import Order
+
+WAIT_SECONDS = 3
+# Marks that Redis lost in a failover are newer than its `marked_until`, give or take the nodes' clocks.
+CLOCK_SLACK = timedelta(seconds=2)
+NO_SUCH_SALE = "There is no such sale."
+
+
+def request_mark(customer_id: int, key: str) -> str:
+    return hashlib.blake2b(f"{customer_id} {key}".encode(), digest_size=8).hexdigest()
+
+
+def current_availability(slug: str) -> Availability:
+    """For public pages, which keep working from PostgreSQL while Redis is away."""
+    try:
+        return read_snapshot(slug)[0]
+    except RedisError:
+        if availability := _load(slug):
+            return availability
+        raise NotFound(NO_SUCH_SALE) from None
+
+
+def read_snapshot(slug: str, *, skus: Collection[str] = (), mark: str = "") -> tuple[Availability, bool]:
+    """The availability, and whether the mark is set."""
+    if not re.fullmatch(r"[\w-]{1,50}", slug, re.ASCII):
+        raise NotFound(NO_SUCH_SALE)
+    deadline = time.monotonic() + WAIT_SECONDS
+    while True:
+        answer = snapshots.read(slug, skus=skus, mark=mark)
+        if isinstance(answer, snapshots.Reading):
+            if answer.availability is None:
+                raise NotFound(NO_SUCH_SALE)
+            return answer.availability, answer.marked
+        if time.monotonic() > deadline:
+            raise Busy
+        if answer:
+            _rebuild(slug, answer)
+        else:
+            time.sleep(0.01)
+
+
+def _rebuild(slug: str, turn: snapshots.Turn) -> None:
+    now = timezone.now()
+    availability = _load(slug)
+    orders = Order.objects.filter(sale_id=availability.sale.id) if availability else Order.objects.none()
+    if availability and availability.sale.has_lapsed_holds(now):
+        lapse_holds(orders)  # So that the page shows their units again with every worker down.
+        availability = _load(slug)
+    if turn.marked_until:
+        orders = orders.filter(created_at__gte=turn.marked_until - CLOCK_SLACK)
+    marks = (request_mark(*request) for request in orders.values_list("customer", "idempotency_key"))
+    snapshots.store(slug, turn, availability, marks=marks, marked_until=now)
+
+
+def _load(slug: str) -> Availability | None:
+    next_lapse = Order.objects.held().filter(sale=OuterRef("id")).order_by("expires_at").values("expires_at")[:1]
+    sales = Sale.objects.filter(slug=slug).annotate(next_lapse=Subquery(next_lapse))
+    terms = sales.values(*SaleTerms.__annotations__).first()
+    if terms is None:
+        return None
+    offers, levels = {}, {}
+    for stock in Stock.objects.filter(offer__sale=terms["id"]).select_related("offer__variant__product"):
+        offer, variant = stock.offer, stock.offer.variant
+        offers[variant.sku] = OfferTerms(offer.id, variant.product_id, variant.full_name, offer.price)
+        levels[variant.sku] = Level.of(stock)
+    return Availability(SaleTerms(**terms), offers, levels)

@@ -1,0 +1,21 @@
+"""Take back the units of holds that were not paid in time."""
+
+from django.db import transaction
+
+from shop.inventory.moving import move_units
+
+from .models import Order, OrderQuerySet, Status, units_of
+
+BATCH = 500
+
+
+def lapse_holds(orders: OrderQuerySet) -> int:
+    """Expire one batch of the lapsed holds among these orders, oldest first. Returns how many."""
+    # A rival's batch is waited for, not skipped, so that on return its units are back too.
+    batch = orders.lapsed().order_by("expires_at", "id").select_for_update(no_key=True, of=["self"])[:BATCH]
+    with transaction.atomic(durable=True):
+        ids = list(batch.values_list("id", flat=True))
+        if ids:
+            Order.objects.filter(id__in=ids).update(status=Status.EXPIRED)
+            move_units(units_of(ids), source="held", target="available")
+    return len(ids)

@@ -1,0 +1,1 @@
+"""Sales, and the offers in them."""

@@ -1,0 +1,90 @@
+from datetime import datetime
+from enum import StrEnum
+
+from django.contrib.postgres.fields import ArrayField
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from shop.catalog.models import Variant
+from shop.catalog.money import PriceField
+
+from .countries import countries
+
+LONGEST_HOLD = 23 * 60 * 60  # A Stripe Checkout page lasts less than a day.
+
+
+class SaleState(StrEnum):
+    UPCOMING = "upcoming"
+    OPEN = "open"
+    PAUSED = "paused"
+    ENDED = "ended"
+
+    @classmethod
+    def at(cls, now: datetime, *, starts_at: datetime, ends_at: datetime | None, paused: bool) -> "SaleState":
+        """The clock opens and ends a sale. No job has to run."""
+        if ends_at and now >= ends_at:
+            return cls.ENDED
+        if now < starts_at:
+            return cls.UPCOMING
+        return cls.PAUSED if paused else cls.OPEN
+
+
+class Sale(models.Model):
+    name = models.CharField(max_length=200)
+    slug = models.SlugField(unique=True, help_text="The sale's address is /sales/<slug>/.")
+    description = models.TextField(blank=True)
+    starts_at = models.DateTimeField(default=timezone.now)
+    ends_at = models.DateTimeField(null=True, blank=True, help_text="Leave it empty for a sale with no end.")
+    paused = models.BooleanField(default=False)
+    limit = models.PositiveIntegerField(
+        default=1,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+        help_text="Units of each product that one customer may have. Leave it empty for no limit.",
+    )
+    hold_seconds = models.PositiveIntegerField(
+        default=600,
+        validators=[MinValueValidator(1), MaxValueValidator(LONGEST_HOLD)],
+        help_text="How long an unpaid order keeps its units.",
+    )
+    shipping_fee = PriceField(default=0, help_text="For each order.")
+    ships_to = ArrayField(
+        models.CharField(max_length=2), default=list, blank=True, help_text="Choose none to ship everywhere."
+    )
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("sale", args=[self.slug])
+
+    def clean(self) -> None:
+        if self.starts_at and self.ends_at and self.ends_at <= self.starts_at:
+            raise ValidationError({"ends_at": "A sale must end after it starts."})
+
+    @property
+    def state(self) -> SaleState:
+        return SaleState.at(timezone.now(), starts_at=self.starts_at, ends_at=self.ends_at, paused=self.paused)
+
+    @property
+    def destinations(self) -> dict[str, str]:
+        return {code: name for code, name in countries().items() if code in self.ships_to or not self.ships_to}
+
+
+class Offer(models.Model):
+    """A variant in a sale. Its units are in `inventory.Stock`."""
+
+    sale = models.ForeignKey(Sale, models.CASCADE, related_name="offers")
+    variant = models.ForeignKey(Variant, models.PROTECT, related_name="offers")
+    price = PriceField()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["sale", "variant"], name="one_offer_for_a_variant_in_a_sale")]
+
+    def __str__(self) -> str:
+        return str(self.variant)

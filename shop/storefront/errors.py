@@ -1,0 +1,36 @@
+"""Refusals and errors as pages. They need neither PostgreSQL nor Redis, which may be what failed."""
+
+import logging
+import sys
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+
+from shop.infra.refusals import NotFound, Refusal, ServerError, as_refusal
+
+log = logging.getLogger(__name__)
+
+
+class RefusalPages(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        refusal = as_refusal(error)
+        if refusal and refusal is not error:
+            log.warning("outage error=%r", error)
+        return _page(refusal) if refusal else None
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _page(NotFound())
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """An outage that strikes in a middleware, such as when the session is saved, ends up here."""
+    return _page(as_refusal(sys.exception()) or ServerError())
+
+
+def _page(refusal: Refusal) -> HttpResponse:
+    context = {"title": HTTPStatus(refusal.status).phrase, "refusal": refusal}
+    page = render_to_string("storefront/refusal.html", context)
+    return HttpResponse(page, status=refusal.status, headers=refusal.headers)

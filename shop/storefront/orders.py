@@ -1,0 +1,44 @@
+"""A customer's own orders."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from shop.accounts.models import User
+from shop.orders.cancelling import cancel_order
+from shop.orders.finding import find_order, orders_of
+from shop.orders.refusals import WrongState
+
+
+class SignedIn(HttpRequest):
+    user: User
+
+
+@never_cache
+@login_required
+def order_list(request: SignedIn) -> HttpResponse:
+    page = Paginator(orders_of(request.user.pk), 25).get_page(request.GET.get("page"))
+    return render(request, "storefront/orders.html", {"page": page})
+
+
+@never_cache
+@login_required
+def order(request: SignedIn, order_id: UUID) -> HttpResponse:
+    order = find_order(order_id=order_id, customer_id=request.user.pk)
+    return render(request, "storefront/order.html", {"order": order})
+
+
+@require_POST
+@login_required
+def cancel(request: SignedIn, order_id: UUID) -> HttpResponse:
+    try:
+        cancel_order(order_id=order_id, customer_id=request.user.pk)
+    except WrongState as refusal:
+        messages.error(request, refusal.message)
+    return redirect("order", order_id)

@@ -1,0 +1,84 @@
+import time
+from functools import partial
+
+import pytest
+from redis import ConnectionError
+
+from shop.infra.redis import state_redis
+from shop.infra.refusals import NotFound
+from shop.inventory import snapshots
+from shop.inventory.availability import Level
+from shop.inventory.models import Stock
+from shop.orders import availability
+from shop.orders.availability import current_availability
+from shop.sales.models import Sale
+from tests.support.racing import meanwhile, race
+from tests.support.selling import buy, make_buyer, make_sale
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def slow_clock(monkeypatch):
+    """No rebuild comes by time alone."""
+    monkeypatch.setattr(snapshots, "REBUILD_EVERY_MS", 60_000)
+    monkeypatch.setattr(snapshots, "USABLE_FOR_MS", 60_000)
+
+
+def available():
+    return current_availability("drop").levels["A"].available
+
+
+def test_an_older_level_never_replaces_a_newer_one(slow_clock):
+    make_sale(stock=5)
+    available()
+    snapshots.publish("drop", {"A": Level(version=10, available=1, held=4, sold=0)})
+    snapshots.publish("drop", {"A": Level(version=9, available=2, held=3, sold=0)})
+    assert available() == 1
+
+
+def test_a_rebuild_keeps_a_level_that_was_published_while_it_ran(slow_clock, monkeypatch):
+    make_sale(stock=5)
+    newer = partial(snapshots.publish, "drop", {"A": Level(version=2, available=4, held=1, sold=0)})
+    meanwhile(monkeypatch, snapshots, "store", newer)
+    assert available() == 4
+
+
+def test_a_rebuild_that_began_before_a_change_to_the_sale_is_dropped(slow_clock, monkeypatch):
+    make_sale(stock=5)
+    meanwhile(monkeypatch, snapshots, "store", lambda: (Sale.objects.update(paused=True), snapshots.expire("drop")))
+    assert current_availability("drop").sale.paused
+
+
+@pytest.mark.parametrize("version", [0, 2, 3], ids=["restored database", "same version", "publish was lost"])
+def test_a_stale_none_left_heals_within_two_seconds(version):
+    make_sale(stock=1)
+    buy(make_buyer())
+    Stock.objects.update(available=1, version=version)
+    time.sleep(2)
+    assert available() == 1
+
+
+def test_one_of_many_readers_rebuilds_a_missing_snapshot(slow_clock, monkeypatch):
+    make_sale(stock=5)
+    state_redis().flushdb()
+    loads, load = [], availability._load
+    monkeypatch.setattr(availability, "_load", lambda slug: loads.append(slug) or load(slug))
+    assert race([available] * 16) == [5] * 16
+    assert loads == ["drop"]
+
+
+def test_a_sale_is_found_as_soon_as_it_is_made(slow_clock):
+    with pytest.raises(NotFound):
+        available()
+    make_sale(stock=5)
+    assert available() == 5
+
+
+def test_public_pages_read_postgres_when_the_snapshot_cannot_be_had(monkeypatch):
+    def away(*args, **kwargs):
+        raise ConnectionError
+
+    make_sale(stock=5)
+    monkeypatch.setattr(snapshots, "read", away)
+    assert available() == 5

@@ -1,0 +1,80 @@
+"""Drive a whole stack from outside, as a shopper's program and an operator would."""
+
+import json
+import subprocess
+import uuid
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import requests
+
+from deploy.local import application, lifecycle
+from deploy.local.stack import Stack
+from deploy.local.supervisor import Supervisor
+
+
+@dataclass
+class DemoSale:
+    sale: str
+    skus: list[str]
+    tokens: list[str]
+
+
+@dataclass
+class RunningShop:
+    stack: Stack
+
+    def url(self, process="nginx"):
+        return f"http://127.0.0.1:{self.stack.port(process)}"
+
+    def manage(self, *arguments, stdin=""):
+        command = [*application.MANAGE, *map(str, arguments)]
+        environment = application.environment(self.stack)
+        return subprocess.run(command, env=environment, input=stdin, capture_output=True, text=True)
+
+    def demo_sale(self, **options):
+        flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+        result = self.manage("demo_sale", f"--slug=s{uuid.uuid4().hex[:12]}", *flags)
+        assert result.returncode == 0, result.stderr
+        return DemoSale(**json.loads(result.stdout))
+
+    def call(self, method, path, token=None, *, via="nginx", headers=None, **options):
+        """On a new connection."""
+        headers = {"X-Session-Token": token, **(headers or {})}
+        return requests.request(method, f"{self.url(via)}/api/v1{path}", headers=headers, timeout=40, **options)
+
+    def order(self, sale, token, *, sku=None, quantity=1, key=None, via="nginx"):
+        body = {"lines": [{"sku": sku or sale.skus[0], "quantity": quantity}]}
+        headers = {"Idempotency-Key": key or uuid.uuid4().hex}
+        return self.call("POST", f"/sales/{sale.sale}/orders", token, json=body, headers=headers, via=via)
+
+    def rush(self, sale, tokens=None, *, sku=None, at_once=32):
+        """Each buyer orders one unit. Returns the responses."""
+        with ThreadPoolExecutor(at_once) as threads:
+            return list(threads.map(lambda token: self.order(sale, token, sku=sku), tokens or sale.tokens))
+
+    def assert_clean_audit(self, sale, *, told=None):
+        """`told` is every response that buyers got."""
+        ids = {response.json()["id"] for response in told or [] if response.ok}
+        compare = [] if told is None else ["--told=-"]
+        result = self.manage("audit", f"--sale={sale.sale}", *compare, stdin="\n".join(ids))
+        assert result.returncode == 0, result.stdout + result.stderr
+
+    def stop(self, *names):
+        Supervisor(self.stack).stop(names)
+
+    def start(self, *names, **settings):
+        programs = lifecycle.programs(self.stack)
+        for name in names:
+            programs[name].environment |= settings
+        Supervisor(self.stack).start(programs[name] for name in names)
+
+    def restart(self, *names, **settings):
+        self.stop(*names)
+        self.start(*names, **settings)
+
+
+def answers(responses):
+    """How many got each answer: the status of a success, or the code of a refusal."""
+    return Counter(response.status_code if response.ok else response.json()["code"] for response in responses)
