@@ -40,6 +40,10 @@ class Holder:
     lease_left: float
     waiters: int
 
+    @property
+    def process(self) -> str:
+        return self.id.rsplit(":", 2)[0]
+
 
 def acquire(
     name: str, id: str, *, lease: float, patience: float, place: bytes, channel: str, listening: bool
