@@ -4,21 +4,18 @@ import argparse
 import multiprocessing
 import os
 import statistics
-import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
-from itertools import pairwise
-from pathlib import Path
+from contextlib import AbstractContextManager
+from itertools import batched, pairwise, product
 from typing import Any, NamedTuple
 
 import redis
 import redis_lock
 
-from deploy.local import application, lifecycle, redis_servers
-from deploy.local.stack import Stack
-from deploy.local.supervisor import Supervisor
+from deploy.local import application
+from deploy.local.redis_alone import temporary_redis
 from shop.infra.locks import Lock
 
 type Maker = Callable[[redis.Redis, str], AbstractContextManager[Any]]
@@ -52,23 +49,20 @@ class Contended(NamedTuple):
 
 def main(arguments: list[str]) -> int:
     options = _parse(arguments)
-    with _own_redis():
+    with temporary_redis() as stack:
+        os.environ.update(application.settings(stack), DJANGO_SETTINGS_MODULE="config.settings", ENV_FILE=os.devnull)
+        _client().config_set("appendonly", "no")  # Measure the locks, not the disk.
         alone = _uncontended(options.pairs)
         print(f"Uncontended: acquire and release, {options.pairs} times\n")
-        print(f"{'':<22}{'median µs':>12}{'round trips':>13}")
+        print(f"{'':<22}{'median µs':>14}{'round trips':>14}")
         for kind, seconds in alone.items():
-            print(f"{kind:<22}{seconds * 1e6:>12.0f}{_round_trips(kind):>13.1f}")
+            print(f"{kind:<22}{seconds * 1e6:>14.0f}{_round_trips(kind):>14.1f}", flush=True)
+        rounds = [{kind: _contended(kind, options) for kind in LOCKS} for _ in range(options.rounds)]
 
-        print(f"\n{options.processes} processes, holding {options.hold:g} ms, pausing {options.pause:g} ms\n")
-        headings = ("hand-overs/s", "grants/s", "p50 wait ms", "p99 wait ms", "max wait ms", "least share")
-        print(f"{'':<22}{''.join(f'{heading:>14}' for heading in headings)}")
-        crowded = {}
-        for kind in LOCKS:
-            each = crowded[kind] = _contended(kind, options)
-            waits = "".join(f"{wait * 1000:>14.1f}" for wait in (each.p50, each.p99, each.longest))
-            print(f"{kind:<22}{each.hand_overs:>14.0f}{each.grants:>14.0f}{waits}{each.fewest_share:>14.0%}")
+    crowded = {kind: _medians([each[kind] for each in rounds]) for kind in LOCKS}
+    _print_contended(crowded, options)
     _compare(alone, crowded)
-    overlapping = [kind for kind, each in crowded.items() if each.overlaps]
+    overlapping = [kind for kind in LOCKS if any(each[kind].overlaps for each in rounds)]
     if overlapping:
         print(f"\nTwo processes held the lock at once: {', '.join(overlapping)}")
     return int(bool(overlapping))
@@ -78,29 +72,15 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser("./dev bench locks", formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--pairs", type=int, default=5000, help="uncontended acquires of each lock")
     parser.add_argument("--processes", type=int, default=16, help="that contend for one lock")
-    parser.add_argument("--seconds", type=float, default=10, help="of contention for each lock")
+    parser.add_argument("--seconds", type=float, default=3, help="of contention for each lock in a round")
+    parser.add_argument("--rounds", type=int, default=5, help="in which the locks take turns")
     parser.add_argument("--hold", type=float, default=1, help="milliseconds that a process keeps the lock")
     parser.add_argument("--pause", type=float, default=1, help="milliseconds before it asks again")
     options = parser.parse_args(arguments)
-    for name, least in {"pairs": 1, "processes": 2, "seconds": 0.5, "hold": 0, "pause": 0}.items():
+    for name, least in {"pairs": 1, "rounds": 1, "processes": 2, "seconds": 0.5, "hold": 0, "pause": 0}.items():
         if not least <= getattr(options, name) < 1e7:
             parser.error(f"--{name} must be at least {least}, and under ten million")
     return options
-
-
-@contextmanager
-def _own_redis() -> Iterator[None]:
-    with tempfile.TemporaryDirectory(prefix="doorbuster-") as folder:
-        stack = Stack(Path(folder))
-        servers = redis_servers.programs(stack)
-        try:
-            Supervisor(stack).boot(servers)
-            Supervisor(stack).start(servers)
-            os.environ.update(application.settings(stack), DJANGO_SETTINGS_MODULE="config.settings")
-            _client().config_set("appendonly", "no")  # Measure the locks, not the disk.
-            yield
-        finally:
-            lifecycle.down(stack)
 
 
 def _client() -> redis.Redis:
@@ -110,10 +90,10 @@ def _client() -> redis.Redis:
 def _uncontended(pairs: int) -> dict[str, float]:
     client = _client()
     times: dict[str, list[float]] = {kind: [] for kind in LOCKS}
-    for _ in range(pairs):
-        for kind, make in LOCKS.items():  # In turns, so that a busy moment slows them all alike.
+    for batch in batched(range(pairs), 50):
+        for kind, _ in product(LOCKS, batch):  # In turns, so that a busy moment slows them all alike.
             started = time.perf_counter()
-            with make(client, kind):
+            with LOCKS[kind](client, kind):
                 pass
             times[kind].append(time.perf_counter() - started)
     return {kind: statistics.median(each) for kind, each in times.items()}
@@ -131,7 +111,7 @@ def _round_trips(kind: str, pairs: int = 200) -> float:
 
 
 def _contended(kind: str, options: argparse.Namespace) -> Contended:
-    start = time.monotonic() + 1 + options.processes / 16
+    start = time.monotonic() + 0.5 + options.processes / 32
     with ProcessPoolExecutor(options.processes, multiprocessing.get_context("fork")) as pool:
         runs = [pool.submit(_contend, kind, options, start) for _ in range(options.processes)]
         by_process = [run.result() for run in runs]
@@ -162,6 +142,20 @@ def _contend(kind: str, options: argparse.Namespace, start: float) -> list[Hold]
             holds.append(Hold(began, time.monotonic(), began - asked, os.getpid()))
         time.sleep(options.pause / 1000)
     return holds
+
+
+def _medians(rounds: list[Contended]) -> Contended:
+    return Contended(*map(statistics.median, zip(*rounds, strict=True)))
+
+
+def _print_contended(crowded: dict[str, Contended], options: argparse.Namespace) -> None:
+    load = f"{options.processes} processes that hold for {options.hold:g} ms and pause for {options.pause:g} ms"
+    print(f"\nContended: {load}; medians of {options.rounds} rounds\n")
+    headings = ("hand-overs/s", "grants/s", "p50 wait ms", "p99 wait ms", "max wait ms", "least share")
+    print(f"{'':<22}{''.join(f'{heading:>14}' for heading in headings)}")
+    for kind, each in crowded.items():
+        waits = "".join(f"{wait * 1000:>14.1f}" for wait in (each.p50, each.p99, each.longest))
+        print(f"{kind:<22}{each.hand_overs:>14.0f}{each.grants:>14.0f}{waits}{each.fewest_share:>14.0%}")
 
 
 def _compare(alone: dict[str, float], crowded: dict[str, Contended]) -> None:

@@ -2,7 +2,6 @@
 
 import random
 import time
-from queue import Empty, SimpleQueue
 
 from shop.infra.redis.deadlines import time_limit
 
@@ -18,9 +17,9 @@ PATIENCE = 1.0
 
 def acquire(name: str, terms: Terms, deadline: float) -> Grant:
     grant = Grant(name, process.new_id(), terms)
-    inbox = process.listener.inboxes[grant.id] = SimpleQueue()
+    process.subscription.join(grant.id)
     try:
-        granted = _wait_for_turn(grant, inbox, deadline)
+        granted = _wait_for_turn(grant, deadline)
         if granted and terms.replicas:
             with time_limit(_time_for_call(deadline)):
                 store.replicate(name, grant.id, lease=terms.lease, replicas=terms.replicas)
@@ -28,15 +27,15 @@ def acquire(name: str, terms: Terms, deadline: float) -> Grant:
         process.watchdog.abandon(grant)  # Redis may have granted it, and only the reply was lost.
         raise
     finally:
-        process.listener.inboxes.pop(grant.id, None)
+        process.subscription.leave(grant.id)
     if not granted:
         raise LockTimeout(f"The lock {name!r} was still held by someone else after {terms.wait:g} s.")
     process.watchdog.watch(grant)
     return grant
 
 
-def _wait_for_turn(grant: Grant, inbox: SimpleQueue[int | None], deadline: float) -> bool:
-    terms, listener = grant.terms, process.listener
+def _wait_for_turn(grant: Grant, deadline: float) -> bool:
+    terms, subscription = grant.terms, process.subscription
     time_to_claim = min(terms.lease, PATIENCE)
     place, backoff = b"", PATIENCE / 4
     while True:
@@ -49,8 +48,8 @@ def _wait_for_turn(grant: Grant, inbox: SimpleQueue[int | None], deadline: float
                 lease=terms.lease,
                 patience=0 if last_try else PATIENCE,
                 place=place,
-                channel=listener.channel,
-                listening=listener.counted,
+                channel=subscription.channel,
+                listening=subscription.counted,
             )
         if isinstance(answer, int):
             grant.begin(answer, valid_until=asked_at + terms.lease)
@@ -58,23 +57,15 @@ def _wait_for_turn(grant: Grant, inbox: SimpleQueue[int | None], deadline: float
         if last_try:
             return False
 
-        listener.start()
         place = answer.place
         # Nobody announces a lease that runs out, so look again then. The backoff is for a message that got lost.
         pause = min(backoff * random.uniform(0.7, 1), answer.lease_left + 0.002, deadline - time.monotonic())
         backoff = min(backoff * 2, PATIENCE / 2)
-        token = _receive(inbox, pause)
+        token = subscription.receive(grant.id, pause)
         # Stale news may be of a lock that has moved on, and a plain lease has no watchdog to claim it: ask again.
         if token and terms.renewed and not terms.replicas and time.monotonic() < asked_at + time_to_claim / 2:
             grant.begin(token, valid_until=asked_at + time_to_claim, claimed=False)
             return True
-
-
-def _receive(inbox: SimpleQueue[int | None], seconds: float) -> int | None:
-    try:
-        return inbox.get(timeout=max(seconds, 0))
-    except Empty:
-        return None
 
 
 def _time_for_call(deadline: float) -> float:

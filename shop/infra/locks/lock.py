@@ -1,6 +1,5 @@
 """A re-entrant lock across threads, processes and machines."""
 
-import contextlib
 import logging
 import time
 from collections.abc import Callable
@@ -43,6 +42,7 @@ class Lock:
     ) -> None:
         if not isinstance(name, str) or not name:
             raise ValueError(f"A lock's name must be some text, not {name!r}.")
+        name.encode()  # Text that Redis cannot be sent is refused here, and not in the watchdog.
         self.name = name
         self.terms = terms_for(
             wait=wait, lease=lease, renewed_lease=renewed_lease, max_hold=max_hold, replicas=replicas, on_lost=on_lost
@@ -58,9 +58,11 @@ class Lock:
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
         if grant := self._grant():
             grant.blocks -= 1
-        # News of the loss must not replace an error that is already on its way.
-        with contextlib.suppress(*([LockNotHeld] if error_type else [])):
+        try:
             self.release()
+        except LockNotHeld:
+            if not error_type:  # News of the loss must not replace an error that is already on its way.
+                raise
 
     def enter_by(self, deadline: float) -> Self:
         """Begin a `with` block, waiting until this `time.monotonic()`."""

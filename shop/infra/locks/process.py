@@ -7,7 +7,7 @@ import socket
 import threading
 
 from .grant import Grant
-from .listener import Listener
+from .subscription import Subscription
 from .watchdog import Watchdog
 
 
@@ -35,7 +35,7 @@ class Process:
         self._count = itertools.count(1)
         self.holdings = Holdings()
         self.watchdog = Watchdog()
-        self.listener = Listener(f"lock-grants:{self._name}")
+        self.subscription = Subscription(f"lock-grants:{self._name}")
 
     def new_id(self) -> str:
         return f"{self._name}:{next(self._count)}"

@@ -101,8 +101,10 @@ def keys(name: str) -> list[str]:
 
 
 def _run(script: Script, name: str, *args: str | bytes | int) -> Any:
-    with _redis() as client:
-        return script(client, keys(name), args)
+    try:
+        return script(client_for(settings.REDIS_LOCK_URL), keys(name), args)
+    except REDIS_ERRORS as error:
+        raise _unavailable(error) from error
 
 
 @contextlib.contextmanager
@@ -110,7 +112,11 @@ def _redis() -> Iterator[Client]:
     try:
         yield client_for(settings.REDIS_LOCK_URL)
     except REDIS_ERRORS as error:
-        raise LockUnavailable(f"The locks' Redis failed: {error}") from error
+        raise _unavailable(error) from error
+
+
+def _unavailable(error: Exception) -> LockUnavailable:
+    return LockUnavailable(f"The locks' Redis failed: {error}")
 
 
 def _ms(seconds: float) -> int:

@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.conf import settings
 
 LONGEST = 10 * 365 * 24 * 3600  # Far longer, and Redis would refuse the expiry after it had written the key.
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(NamedTuple):
     wait: float
     lease: float
     renew_every: float  # Infinite for a plain lease.

@@ -1,10 +1,8 @@
 """One time limit over every step of a call: waiting for the pool, finding the primary, connecting and reading."""
 
-import contextlib
 import math
 import socket
 import time
-from collections.abc import Iterator
 from contextvars import ContextVar
 from typing import Any
 
@@ -14,14 +12,17 @@ import redis.sentinel
 _deadline = ContextVar("redis_deadline", default=math.inf)
 
 
-@contextlib.contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
+class time_limit:
     """Calls to Redis in this block raise one of redis-py's errors once the time is up."""
-    previous = _deadline.set(min(_deadline.get(), time.monotonic() + seconds))
-    try:
-        yield
-    finally:
-        _deadline.reset(previous)
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+
+    def __enter__(self) -> None:
+        self._previous = _deadline.set(min(_deadline.get(), time.monotonic() + self._seconds))
+
+    def __exit__(self, *_: object) -> None:
+        _deadline.reset(self._previous)
 
 
 def time_left(at_most: float) -> float:

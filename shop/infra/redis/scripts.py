@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from redis.exceptions import NoScriptError
+import hiredis
+from redis import Redis
+from redis.exceptions import NoScriptError, ResponseError
 
 from .clients import Client
 
@@ -20,6 +22,24 @@ class Script:
 
     def __call__(self, client: Client, keys: Sequence[str], args: Sequence[str | bytes | float] = ()) -> Any:
         try:
-            return client.evalsha(self.sha, len(keys), *keys, *args)
+            return _call(client, "EVALSHA", self.sha, len(keys), *keys, *args)
         except NoScriptError:
-            return client.eval(self.source, len(keys), *keys, *args)
+            return _call(client, "EVAL", self.source, len(keys), *keys, *args)
+
+
+def _call(client: Client, *command: Any) -> Any:
+    if type(client) is not Redis:
+        return client.execute_command(*command)
+    # Scripts are the hot path, and `execute_command` would add a third to each call's time.
+    pool = client.connection_pool
+    connection = pool.get_connection()
+    try:
+        connection.send_packed_command([hiredis.pack_command(command)])
+        return connection.read_response()
+    except ResponseError:
+        raise
+    except BaseException:
+        connection.disconnect()  # Or the next caller could read this call's reply.
+        raise
+    finally:
+        pool.release(connection)

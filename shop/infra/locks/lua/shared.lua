@@ -10,7 +10,7 @@ local now_ms = math.floor(now_us / 1000)
 
 -- Lua would write a large number as 1.8e+15.
 local function digits(number)
-  return string.format('%.0f', number)
+  return string.format('%d', number)
 end
 
 -- Tokens never fall behind the clock, so the counter can go once the clock is an hour past it.
