@@ -1,0 +1,34 @@
+# One image for web nodes, workers, beats and the demo gateway. The `load` stage is the same with Locust.
+ARG BASE_IMAGE=python:3.13.15-slim-trixie
+
+FROM ${BASE_IMAGE} AS code
+WORKDIR /app
+COPY . ./
+# A clone's file modes follow its owner's umask, and the shop's user must be able to read them all.
+RUN python -m compileall -q . && chmod -R u=rwX,go=rX .
+
+# Every library comes as a wheel, so there is no compiler to leave behind.
+FROM ${BASE_IMAGE} AS libraries
+ENV PATH=/opt/venv/bin:$PATH \
+    PYTHONUNBUFFERED=1
+WORKDIR /app
+RUN useradd --uid 10001 --create-home shop && python -m venv /opt/venv
+COPY requirements.txt ./
+# Celery's Redis transport imports `packaging`.
+RUN pip install --no-cache-dir --requirement requirements.txt packaging
+
+FROM libraries AS load
+COPY requirements-dev.txt ./
+RUN pip install --no-cache-dir --requirement requirements.txt --constraint requirements-dev.txt locust
+COPY --from=code /app ./
+USER 10001
+EXPOSE 8089
+CMD ["locust", "--locustfile=loadtests/locustfile.py"]
+
+# Last, so that a plain `docker build .` makes it.
+FROM libraries AS shop
+# Root owns the code, so the shop cannot change it.
+COPY --from=code /app ./
+USER 10001
+EXPOSE 8000
+CMD ["gunicorn", "--config=python:config.gunicorn", "--bind=0.0.0.0:8000"]
