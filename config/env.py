@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import NoReturn
 from urllib.parse import urlsplit
 
-import environ
+from config import env_file
 
 ROOT = Path(__file__).resolve().parent.parent
 
-if (_file := Path(os.environ.get("ENV_FILE", ROOT / ".env"))).is_file():
-    environ.Env.read_env(_file)
+os.environ.update(env_file.read() | os.environ)
 
 
 def refuse(name: str, allowed: str, *, show_value: bool = True) -> NoReturn:

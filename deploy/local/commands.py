@@ -7,9 +7,9 @@ import subprocess
 import sys
 import time
 
-from . import application, lifecycle
+from . import application, interrupts, lifecycle
 from .errors import DevError
-from .install import ROOT, UV
+from .install import ROOT, UV, UV_SETTINGS
 from .stack import Stack, user_settings
 from .supervisor import Supervisor
 
@@ -30,7 +30,7 @@ Doorbuster is running.
 def up(*, detach: bool) -> int:
     stack = Stack.from_environment()
     if Supervisor(stack).is_running():
-        Supervisor(stack).start(lifecycle.programs(stack).values())
+        lifecycle.resume(stack)
         _welcome(stack, "It was running already. To change its settings, run ./dev down first.")
         return 0
     lifecycle.up(stack, user_settings())
@@ -42,6 +42,8 @@ def up(*, detach: bool) -> int:
         while Supervisor(stack).is_running():
             time.sleep(1)
     except KeyboardInterrupt:
+        pass
+    finally:
         lifecycle.down(stack)
     return 0
 
@@ -80,6 +82,8 @@ def control(action: str, *, names: list[str]) -> int:
     programs = lifecycle.programs(stack)
     if unknown := [name for name in names if name not in programs]:
         raise DevError(f"there is no process named {unknown[0]!r}. Choose from: {', '.join(programs)}.")
+    if action != "stop" and stack.settings != Stack.at(stack.data).settings:
+        lifecycle.check_settings(stack)  # Before anything is stopped.
     if action in {"stop", "restart"}:
         Supervisor(stack).stop(names)
     if action in {"start", "restart"}:
@@ -118,7 +122,7 @@ def lint() -> int:
 
 def pin() -> int:
     compile_ = [str(UV), "pip", "compile", "--quiet", "--universal", "--python-version=3.12"]
-    environment = {**os.environ, "UV_CUSTOM_COMPILE_COMMAND": "./dev pin", "UV_SYSTEM_CERTS": "true"}
+    environment = {**os.environ, **UV_SETTINGS, "UV_CUSTOM_COMPILE_COMMAND": "./dev pin"}
     runtime = ["pyproject.toml", "--output-file=requirements.txt"]
     tools = ["--group=dev", "--constraints=requirements.txt", "--no-annotate", "--output-file=requirements-dev.txt"]
     return max(subprocess.run(compile_ + each, cwd=ROOT, env=environment).returncode for each in (runtime, tools))
@@ -134,14 +138,14 @@ def running_stack() -> Stack:
 
 def run_module(module: str, arguments: list[str], environment: dict[str, str] | None = None) -> int:
     """Run a module of the project to its end. After Ctrl-C it gets the time to stop what it started."""
-    process = subprocess.Popen([sys.executable, "-m", module, *arguments], cwd=ROOT, env=environment)
-    try:
-        return process.wait()
-    except KeyboardInterrupt:
+    with lifecycle.watching_temporary_stacks() as watch:
+        command = [sys.executable, "-m", module, *arguments]
+        process = subprocess.Popen(command, cwd=ROOT, env={**(environment or os.environ), **watch})
         try:
-            return process.wait(timeout=1)
-        except subprocess.TimeoutExpired:
-            process.send_signal(signal.SIGINT)
+            return process.wait()
+        except KeyboardInterrupt as interrupt:
+            if not interrupts.came_from_the_terminal(interrupt):
+                process.send_signal(signal.SIGINT)
             return process.wait()
 
 

@@ -1,9 +1,4 @@
-"""Put Python, the servers and the libraries under `.local/`.
-
-This runs on the machine's own python3, so it needs the standard library alone.
-"""
-
-from __future__ import annotations
+"""Put Python, the servers and the libraries under `.local/`."""
 
 import fcntl
 import hashlib
@@ -15,6 +10,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from .errors import DevError
+
 ROOT = Path(__file__).resolve().parents[2]
 LOCAL = ROOT / ".local"
 INSTALLERS = LOCAL / "installers"
@@ -23,14 +20,16 @@ VENV = LOCAL / "venv"
 CACHE = LOCAL / "cache"
 LOG = LOCAL / "install.log"
 UV = INSTALLERS / "bin" / "uv"
+UV_SETTINGS = {"UV_CACHE_DIR": str(CACHE / "uv"), "UV_SYSTEM_CERTS": "true"}
 
 INSTALLER_PINS = ["py-rattler==0.30.0", "uv==0.13.15"]
 TOOL_PINS = ["python=3.13", "postgresql=18", "redis-server=8.8", "nginx=1.31", "seaweedfs=4.18", "mailpit=1.30"]
 REQUIREMENTS = [ROOT / "requirements.txt", ROOT / "requirements-dev.txt"]
 
 
-class InstallFailed(Exception):
-    pass
+class InstallFailed(DevError):
+    def __str__(self) -> str:
+        return f"the install failed: {self.args[0]}"
 
 
 def ensure_installed() -> None:
@@ -43,10 +42,8 @@ def ensure_installed() -> None:
             _step("Python, PostgreSQL, Redis, NGINX, SeaweedFS and Mailpit", TOOLS, TOOL_PINS, _install_tools)
             pins = [path.read_text() for path in REQUIREMENTS]
             _step("the Python libraries", VENV, TOOL_PINS + pins, _install_libraries)
-    except (InstallFailed, OSError) as error:
-        sys.exit(f"dev: the install failed: {error}")
-    except KeyboardInterrupt:
-        sys.exit("\ndev: the install was interrupted. Run the command again to go on.")
+    except OSError as error:
+        raise InstallFailed(error) from error
 
 
 def install_from_conda_forge(prefix: Path, pins: list[str]) -> None:
@@ -63,6 +60,7 @@ def _step(what: str, folder: Path, inputs: list[str], install: Callable[[], None
         return
     print(f"Installing {what} ", end="", file=sys.stderr, flush=True)
     started = time.monotonic()
+    stamp.unlink(missing_ok=True)  # A step that is cut short may leave neither the old nor the new.
     try:
         install()
     finally:
@@ -71,15 +69,14 @@ def _step(what: str, folder: Path, inputs: list[str], install: Callable[[], None
 
 
 def _install_installers() -> None:
-    if sys.version_info < (3, 10):
-        raise InstallFailed(f"python3 must be 3.10 or newer, and this one is {sys.version.split()[0]}.")
     python: str | Path = sys.executable
     if not importlib.util.find_spec("pip"):
         if not importlib.util.find_spec("ensurepip"):
             raise InstallFailed("this python3 has neither pip nor venv. On Debian or Ubuntu, install python3-venv.")
         _run([python, "-m", "venv", "--clear", CACHE / "pip"])
         python = CACHE / "pip" / "bin" / "python"
-    _run([python, "-m", "pip", "install", "--no-cache-dir", "--upgrade", "--target", INSTALLERS, *INSTALLER_PINS])
+    options: list[str | Path] = ["--no-cache-dir", "--upgrade", "--no-user", "--target", INSTALLERS]
+    _run([python, "-m", "pip", "install", *options, *INSTALLER_PINS], PIP_REQUIRE_VIRTUALENV="false")
 
 
 def _install_tools() -> None:
@@ -88,9 +85,8 @@ def _install_tools() -> None:
 
 
 def _install_libraries() -> None:
-    settings = {"UV_CACHE_DIR": str(CACHE / "uv"), "UV_SYSTEM_CERTS": "true"}
-    _run([UV, "venv", "--allow-existing", "--python", TOOLS / "bin" / "python", VENV], **settings)
-    _run([UV, "pip", "sync", "--compile-bytecode", "--python", VENV / "bin" / "python", *REQUIREMENTS], **settings)
+    _run([UV, "venv", "--allow-existing", "--python", TOOLS / "bin" / "python", VENV], **UV_SETTINGS)
+    _run([UV, "pip", "sync", "--compile-bytecode", "--python", VENV / "bin" / "python", *REQUIREMENTS], **UV_SETTINGS)
 
 
 def _run(command: list[str | Path], **environment: str) -> None:
@@ -104,6 +100,9 @@ def _run(command: list[str | Path], **environment: str) -> None:
                 process.wait(timeout=1)
             except subprocess.TimeoutExpired:
                 print(".", end="", file=sys.stderr, flush=True)
+            except KeyboardInterrupt:
+                process.kill()
+                raise
     if process.returncode:
         last_words = "\n".join(f"  {line}" for line in LOG.read_text().splitlines()[-3:])
         raise InstallFailed(f"\n{last_words}\nCheck the network and free disk space, then try again. More in {LOG}")

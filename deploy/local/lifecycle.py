@@ -2,13 +2,16 @@
 
 import contextlib
 import fcntl
+import os
+import secrets
+import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import application, ports, servers
+from . import application, interrupts, ports, servers
 from .errors import DevError
 from .program import Program
 from .stack import Stack, public_port
@@ -22,13 +25,14 @@ def programs(stack: Stack) -> dict[str, Program]:
 def up(stack: Stack, settings: dict[str, str]) -> None:
     """Start the servers, prepare the database, then start the shop. A failure leaves nothing running."""
     with _only_one_start(stack):
+        supervisor = Supervisor(stack)
+        supervisor.end_leftovers()
         port = public_port(settings)
         stack.settings = settings
         stack.forget_taken_ports()
         stack.ports["nginx"] = port
         backing, own = servers.programs(stack), application.programs(stack)
-        _manage(stack, "check", failure="the settings were refused")
-        supervisor = Supervisor(stack)
+        check_settings(stack)
         try:
             supervisor.boot(backing, own)
             _say("Starting PostgreSQL, Redis, S3 and mail")
@@ -42,12 +46,24 @@ def up(stack: Stack, settings: dict[str, str]) -> None:
             raise
 
 
+def resume(stack: Stack) -> None:
+    """Start whatever has been stopped in a stack that is running."""
+    with _only_one_start(stack):
+        Supervisor(stack).start(programs(stack).values())
+
+
+def check_settings(stack: Stack) -> None:
+    _manage(stack, "check", failure="the settings were refused")
+
+
+@interrupts.held_back()
 def down(stack: Stack) -> None:
     supervisor = Supervisor(stack)
     if supervisor.is_running():
         known = supervisor.processes()
         own = [program.name for program in application.programs(stack) if program.name in known]
         supervisor.shut_down([name for name in own if name == "nginx"], own)
+    supervisor.end_leftovers()
 
 
 @contextlib.contextmanager
@@ -70,8 +86,25 @@ def temporary_servers(settings: dict[str, str] | None = None) -> Iterator[Stack]
 
 
 @contextlib.contextmanager
+def watching_temporary_stacks() -> Iterator[dict[str, str]]:
+    """Yields variables for a child process. However that ends, its temporary stacks end here."""
+    prefix = f"{_temporary_prefix()}{secrets.token_hex(3)}-"
+    try:
+        yield {"DEV_TEMPORARY_PREFIX": prefix}
+    finally:
+        with interrupts.held_back():
+            for folder in Path(tempfile.gettempdir()).glob(f"{prefix}*"):
+                down(Stack.at(folder))
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def _temporary_prefix() -> str:
+    return os.environ.get("DEV_TEMPORARY_PREFIX", "doorbuster-")
+
+
+@contextlib.contextmanager
 def _temporary() -> Iterator[Stack]:
-    with tempfile.TemporaryDirectory(prefix="doorbuster-") as folder:
+    with tempfile.TemporaryDirectory(prefix=_temporary_prefix()) as folder:
         Path(folder).chmod(0o711)  # PostgreSQL may run as another user.
         stack = Stack(Path(folder))
         try:

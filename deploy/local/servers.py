@@ -1,5 +1,7 @@
 """The servers that the shop's own processes depend on."""
 
+import os
+
 from . import postgres, redis_servers
 from .install import ROOT, TOOLS
 from .ports import HOST
@@ -20,7 +22,10 @@ def addresses(stack: Stack) -> dict[str, str]:
         "S3_BUCKET": "media",
         "S3_ACCESS_KEY": "demo-access-key",
         "S3_SECRET_KEY": "demo-secret-key",
+        "MEDIA_URL": "/media/",
         "EMAIL_URL": f"smtp://{HOST}:{stack.port('smtp')}",
+        # A proxy from the user's shell cannot reach them.
+        "no_proxy": f"{HOST},localhost,{os.environ.get('no_proxy') or os.environ.get('NO_PROXY', '')}",
     }
 
 

@@ -7,7 +7,7 @@ import secrets
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-import environ
+from config import env_file
 
 from . import ports
 from .errors import DevError
@@ -25,11 +25,16 @@ class Stack:
     @classmethod
     def at(cls, data: Path) -> "Stack":
         saved = data / "stack.json"
-        return cls(data, **json.loads(saved.read_text())) if saved.exists() else cls(data)
+        try:
+            return cls(data, **json.loads(saved.read_text()))
+        except FileNotFoundError:
+            return cls(data)
+        except OSError as error:
+            raise DevError(f"DATA_DIR must be a folder that you can write to: {error}") from error
 
     @classmethod
     def from_environment(cls) -> "Stack":
-        return cls.at(Path(user_settings().get("DATA_DIR") or LOCAL / "data").resolve())
+        return cls.at(Path(user_settings().get("DATA_DIR") or LOCAL / "data").expanduser().resolve())
 
     def save(self) -> None:
         self.data.mkdir(parents=True, exist_ok=True)
@@ -57,14 +62,9 @@ class Stack:
 
 def user_settings() -> dict[str, str]:
     """The values, from the environment or else `.env`, of the names that `.env.example` lists."""
-
-    class DotEnv(environ.Env):  # type: ignore[misc]
-        ENVIRON = dict(os.environ)
-
-    if (path := Path(os.environ.get("ENV_FILE", ROOT / ".env"))).is_file():
-        DotEnv.read_env(path)
+    given = env_file.read() | os.environ
     names = re.findall(r"^#? ?([A-Z][A-Z0-9_]+)=", (ROOT / ".env.example").read_text(), flags=re.MULTILINE)
-    return {name: DotEnv.ENVIRON[name] for name in names if DotEnv.ENVIRON.get(name)}
+    return {name: value for name in names if (value := given.get(name, "").strip())}
 
 
 def public_port(settings: dict[str, str]) -> int:
@@ -72,10 +72,13 @@ def public_port(settings: dict[str, str]) -> int:
     if not (text.isascii() and text.isdigit() and 0 < int(text) < 65536):
         raise DevError(f"PORT is {text!r}, but must be a whole number from 1 to 65535.")
     if not ports.is_free(int(text)):
-        raise DevError(f"port {text} is taken or not allowed. Stop what uses it, or choose another: PORT=8001 ./dev up")
+        raise DevError(f"port {text} is taken or not allowed. Stop what uses it, or choose another with PORT=…")
     return int(text)
 
 
 def write_private(path: Path, text: str) -> None:
-    path.touch(mode=0o600)
-    path.write_text(text)
+    """All at once, so that no reader finds half a file."""
+    draft = path.with_suffix(".new")
+    draft.touch(mode=0o600)
+    draft.write_text(text)
+    draft.replace(path)

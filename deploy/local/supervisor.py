@@ -4,7 +4,6 @@ import configparser
 import io
 import json
 import shlex
-import shutil
 import subprocess
 import sys
 import time
@@ -16,6 +15,7 @@ from typing import Any
 
 import psutil
 
+from . import interrupts, leftovers
 from .errors import DevError
 from .install import VENV
 from .launch import end_orphans
@@ -39,13 +39,15 @@ class Supervisor:
         except (OSError, HTTPException, xmlrpc.client.Error):
             return False
 
+    @interrupts.held_back()
     def boot(self, *tiers: list[Program]) -> None:
         """Start supervisord with every program known and none started. Tiers are stopped last to first."""
-        shutil.rmtree(self.folder, ignore_errors=True)
-        self.folder.mkdir(parents=True)
+        self.end_leftovers()
+        self.folder.mkdir(parents=True, exist_ok=True)
         write_private(configuration := self.folder / "supervisord.conf", self._configuration(tiers))
         self.stack.save()
-        result = subprocess.run([VENV / "bin" / "supervisord", "-c", configuration], capture_output=True, text=True)
+        command: list[str | Path] = [VENV / "bin" / "supervisord", "-c", configuration]
+        result = subprocess.run(command, capture_output=True, text=True, start_new_session=True)
         if result.returncode:
             raise DevError(f"the supervisor did not start: {result.stderr.strip()}")
         deadline = time.monotonic() + READY_SECONDS
@@ -81,9 +83,13 @@ class Supervisor:
             self.stop(names)
         for pid_file in self.folder.glob("*.pid"):
             end_orphans(pid_file)
+            pid_file.unlink()
         self._rpc.shutdown()
-        while _is_alive(supervisord):
-            time.sleep(0.05)
+        leftovers.wait_until_gone([supervisord])
+
+    def end_leftovers(self) -> None:
+        """A supervisord that was killed leaves its programs running."""
+        leftovers.end(pid_file for pid_file in self.folder.glob("*.pid") if pid_file.with_suffix(".json").exists())
 
     def processes(self) -> dict[str, dict[str, Any]]:
         return {process["name"]: process for process in self._rpc.getAllProcessInfo()}
@@ -153,10 +159,3 @@ class Supervisor:
         parser.read_dict(sections)
         parser.write(text := io.StringIO())
         return text.getvalue().replace("%", "%%")
-
-
-def _is_alive(process: psutil.Process) -> bool:
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
