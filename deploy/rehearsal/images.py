@@ -1,0 +1,88 @@
+"""Build the real Dockerfile with buildah. Nothing can be pulled, so its base comes from debootstrap."""
+
+import json
+import os
+import shutil
+import ssl
+from dataclasses import dataclass
+from pathlib import Path
+
+from deploy.local.install import LOCAL, TOOLS
+
+from .steps import run
+
+HOME = LOCAL / "rehearsal"
+SCRATCH = HOME / "scratch"
+BUILDAH: list[str | Path] = ["buildah", "--root", HOME / "images", "--runroot", SCRATCH / "buildah"]
+BUILDAH += ["--storage-driver", os.environ.get("STORAGE_DRIVER", "overlay")]
+
+# Like python:3.13-slim-trixie, with no compiler, curl or wget. tini is Docker's `init`, and busybox is Alpine's wget.
+BASE = "localhost/base"
+PACKAGES = "python3-venv,python-is-python3,ca-certificates,netbase,tzdata,tini,busybox"
+PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+
+
+@dataclass
+class Image:
+    root: Path
+    environment: dict[str, str]
+    entrypoint: list[str]
+    command: list[str]
+    user: str = "0"
+    directory: str = "/"
+    # The published image that this one stands in for.
+    stands_in_for: str = ""
+
+
+def ensure_base() -> None:
+    run(*BUILDAH, "rm", "--all")
+    if BASE in run(*BUILDAH, "images", "--format={{.Name}}").split():
+        return
+    root = SCRATCH / "debian"
+    run("debootstrap", "--variant=minbase", f"--include={PACKAGES}", "trixie", root)
+    shutil.rmtree(root / "var/cache/apt")
+    _reach_the_index_as_this_machine_does(root)
+    container = run(*BUILDAH, "from", "scratch")
+    run(*BUILDAH, "add", container, root, "/")
+    run(*BUILDAH, "config", f"--env=PATH={PATH}", container)
+    run(*BUILDAH, "commit", "--rm", container, BASE)
+
+
+def build(context: str, target: str) -> Image:
+    name = f"localhost/shop:{target or 'default'}"
+    options = ["--isolation=chroot", "--pull-never", "--layers", "--format=docker", f"--build-arg=BASE_IMAGE={BASE}"]
+    run(*BUILDAH, "build", *options, f"--target={target}", f"--tag={name}", context)
+    config = json.loads(run(*BUILDAH, "inspect", "--type=image", name))["OCIv1"]["config"]
+    return Image(
+        _mount(name),
+        environment=dict(each.split("=", 1) for each in config["Env"]),
+        entrypoint=config.get("Entrypoint", []),
+        command=config["Cmd"],
+        user=config.get("User", "0"),
+        directory=config["WorkingDir"],
+    )
+
+
+def stand_in(published: str) -> Image:
+    """The base, with the servers that ./dev installed. `stand-in.sh` does what the published image would add."""
+    name = published.partition(":")[0].rpartition("/")[2]
+    entrypoint = ["mailpit"] if name == "mailpit" else []
+    return Image(_mount(BASE), {"PATH": f"{PATH}:{TOOLS / 'bin'}"}, entrypoint, [], stands_in_for=name)
+
+
+def forget_old_builds() -> None:
+    run(*BUILDAH, "rmi", "--prune")
+
+
+def _mount(name: str) -> Path:
+    return Path(run(*BUILDAH, "mount", run(*BUILDAH, "from", "--pull-never", name)))
+
+
+def _reach_the_index_as_this_machine_does(root: Path) -> None:
+    lines = ["[global]"]
+    if certificates := os.environ.get("PIP_CERT") or ssl.get_default_verify_paths().cafile:
+        shutil.copyfile(certificates, root / "etc/pip.crt")
+        lines.append("cert = /etc/pip.crt")
+    if index := os.environ.get("PIP_INDEX_URL"):
+        lines.append(f"index-url = {index}")
+    (root / "etc/pip.conf").write_text("\n".join(lines))

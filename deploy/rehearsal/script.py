@@ -1,0 +1,95 @@
+"""The rehearsal, from top to bottom."""
+
+import json
+import os
+import time
+from typing import Any
+
+from . import files, images, visits
+from .project import Project
+from .steps import eventually, expect, run
+
+STARTED = time.monotonic()
+
+
+def rehearse() -> None:
+    os.umask(0o022)
+    run("mount", "--mkdir", "-t", "tmpfs", "-o", "mode=755", "tmpfs", images.SCRATCH)
+    _announce("Reading the files")
+    clone = files.awkward_clone()
+    services = files.read_services(clone)
+    files.lint_dockerfile(clone)
+    _announce("Building the images")
+    project = Project(services, _build(services))
+    try:
+        _act_out(project)
+    except BaseException:
+        print(project.logs(lines=8))
+        raise
+    _announce("Done")
+
+
+def _act_out(project: Project) -> None:
+    _announce("docker compose up")
+    project.up()
+    _inspect(project)
+    sale = project["web"].execute("python", "manage.py", "demo_sale", "--slug=rehearsal", "--stock=5", "--buyers=1")
+    buyer = visits.Buyer(json.loads(sale))
+    order = buyer.place_order()
+    visits.see_a_product_image()
+    project["web"].execute("python", "manage.py", "audit")
+    expect("the audit passes", True)
+
+    _announce("docker compose up --scale web=3")
+    _replace_web_nodes(project)
+
+    _announce("docker compose down, then up")
+    expect("no service has died", project.ended() == {"prepare"}, project.ended())
+    killed = project.down()
+    expect("all but SeaweedFS stop within their grace period", killed <= {"s3"}, killed)
+    project.up()
+    expect("the sign-in and the order are still there", buyer.status_of(order) == "held")
+    visits.see_a_product_image()
+
+
+def _build(services: dict[str, Any]) -> dict[str, images.Image]:
+    images.ensure_base()
+    recipes = {
+        name: (service["build"]["context"], service["build"].get("target", ""))
+        for name, service in services.items()
+        if "build" in service
+    }
+    built = {recipe: images.build(*recipe) for recipe in sorted(set(recipes.values()))}
+    images.forget_old_builds()
+    return {
+        name: built[recipes[name]] if name in recipes else images.stand_in(service["image"])
+        for name, service in services.items()
+    }
+
+
+def _inspect(project: Project) -> None:
+    web = project["web"]
+    expect("prepare says where the shop is", files.SHOP in project["prepare"].log)
+    expect("nginx -t passes", project["nginx"].succeeds("nginx", "-t", *project["nginx"].service["command"]))
+    expect("the shop is not root", web.execute("id", "-u") != "0")
+    expect("it cannot change its code", web.execute("find", "/app", "/opt/venv", "-writable") == "")
+    expect(".env stays out of the image", not (web.root / "app" / ".env").exists())
+    found = web.execute("printenv", "CHECKOUT_STRATEGY", "SHOP_NAME").splitlines()
+    expect("settings arrive from the shell and from .env", found == ["redis_lock", "Corner Shop"], found)
+    reached = [port for port in ("8333", "8888") if web.succeeds("busybox", "nc", "s3", port, "-e", "true")]
+    expect("other containers reach S3 but not its filer", reached == ["8333"], reached)
+    ping = ["celery", "--app=config.celery", "inspect", "ping"]
+    expect("the worker answers", eventually(lambda: web.succeeds(*ping)))
+
+
+def _replace_web_nodes(project: Project) -> None:
+    """With the first two gone, only a node that NGINX found by itself can answer."""
+    first_two = list(project.containers["web"])
+    project.add("web").wait_for("service_healthy")
+    for container in first_two:
+        project.remove("web", container)
+    expect("NGINX finds the third node", eventually(lambda: visits.get("/readyz").ok))
+
+
+def _announce(step: str) -> None:
+    print(f"{time.monotonic() - STARTED:3.0f} s {step}", flush=True)

@@ -1,0 +1,42 @@
+"""What people do in the rehearsed shop, through the ports that compose publishes."""
+
+import re
+from typing import Any
+
+import requests
+
+from .files import SHOP
+from .steps import expect
+
+
+def _client() -> requests.Session:
+    client = requests.Session()
+    client.trust_env = False  # A proxy of the machine's is out of reach from here.
+    return client
+
+
+def get(path: str) -> requests.Response:
+    return _client().get(SHOP + path, timeout=30)
+
+
+class Buyer:
+    def __init__(self, demo_sale: dict[str, Any]) -> None:
+        self._sale, self._sku = demo_sale["sale"], demo_sale["skus"][0]
+        self._client = _client()
+        self._client.headers.update({"X-Session-Token": demo_sale["tokens"][0], "Idempotency-Key": "rehearsal"})
+
+    def place_order(self) -> str:
+        answer = self._call("POST", f"sales/{self._sale}/orders", {"lines": [{"sku": self._sku, "quantity": 1}]})
+        expect("an order is placed through NGINX", answer.status_code == 201, answer.text)
+        return str(answer.json()["id"])
+
+    def status_of(self, order: str) -> str:
+        return str(self._call("GET", f"orders/{order}").json().get("status"))
+
+    def _call(self, method: str, path: str, body: Any = None) -> requests.Response:
+        return self._client.request(method, f"{SHOP}/api/v1/{path}", json=body, timeout=30)
+
+
+def see_a_product_image() -> None:
+    paths = re.findall(r'src="(/media/[^"]+)"', get("/sales/midnight/").text)
+    expect("the demo sale's page shows an image from S3", paths and get(paths[0]).content.startswith(b"\x89PNG"))
