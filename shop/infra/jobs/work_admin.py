@@ -26,19 +26,19 @@ class WorkAdmin(admin.ModelAdmin):
         return False
 
     @admin.display(ordering=F("finished_at") - F("started_at"))
-    def duration(self, work: Work) -> str | None:
+    def duration(self, work: Work) -> str:
         if work.started_at and work.finished_at:
             return f"{(work.finished_at - work.started_at).total_seconds():.3f} s"
-        return None
+        return "-"
 
-    def next_attempt(self, work: Work) -> str | None:
-        return to_the_second(work.due_at) if work.state == State.WAITING else None
+    def next_attempt(self, work: Work) -> str:
+        return to_the_second(work.due_at) if work.state == State.WAITING else "-"
 
     def last_error(self, work: Work) -> str:
         return Truncator(work.error.strip().rpartition("\n")[2]).chars(100)
 
-    def traceback(self, work: Work) -> str | None:
-        return preformatted(work.error) if work.error else None
+    def traceback(self, work: Work) -> str:
+        return preformatted(work.error) if work.error else "-"
 
 
 def to_the_second(moment: datetime) -> str:

@@ -10,7 +10,7 @@ from config.celery import app
 
 django.setup()
 
-from shop.infra.jobs import registry, running, work  # noqa: E402
+from shop.infra.jobs import registry, work  # noqa: E402
 
 from . import samples  # noqa: E402
 
@@ -22,7 +22,6 @@ if skew := os.environ.get("CLOCK_SKEW"):
 
 if os.environ.get("WITHOUT_CLAIM"):
     work.Work.claim = lambda self, **changes: True
-    running._finish = lambda *args: None
 
 
 @signals.task_postrun.connect

@@ -46,14 +46,14 @@ def test_two_beats_five_seconds_apart_give_one_run_for_each_time_and_skip_none(c
 
 
 def test_control_without_the_claim_runs_twice(cluster):
-    due_run("daily")
+    due_run("long_sweep")
     cluster.beat()
     cluster.beat(CLOCK_SKEW="-5")
-    cluster.worker("daily", WITHOUT_CLAIM="1")
+    cluster.worker("long_sweep", WITHOUT_CLAIM="1")
 
-    wait_for(lambda: len(cluster.effects("daily")) >= 2)
+    wait_for(lambda: len(cluster.effects("long_sweep")) >= 2)
 
-    assert len(set(cluster.effects("daily"))) == 1
+    assert JobRun.objects.count() == 1
 
 
 def test_long_runs_outlive_their_lease_and_repeated_pulses_and_block_no_other_job(cluster):

@@ -1,6 +1,7 @@
 import pytest
 from django.contrib.auth.models import Permission
 from django.db.models.functions import Now
+from django.template import Context, Template
 
 from shop.infra.outbox import enqueue_mail
 from shop.infra.outbox.delivery import deliver_due
@@ -24,6 +25,15 @@ def retry(client, message):
 def test_staff_see_a_parked_message_as_text(admin_client, parked):
     assert "Refused" in admin_client.get(f"{LIST}?state__exact=failed").text
     assert "&lt;b&gt;Thanks&lt;/b&gt;" in admin_client.get(f"{LIST}{parked.pk}/change/").text
+
+
+def test_warning_counts_parked_messages_until_they_are_delivered(admin_client, parked):
+    warning = Template("{% load outbox %}{% parked_messages_warning %}")
+    assert "1 outbox message is parked" in warning.render(Context())
+
+    retry(admin_client, parked)
+
+    assert warning.render(Context()).strip() == ""
 
 
 def test_retry_needs_its_permission_and_never_repeats_a_delivered_message(admin_client, admin_user, parked, mailoutbox):
