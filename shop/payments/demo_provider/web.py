@@ -1,4 +1,4 @@
-"""The little of HTTP that the provider needs. Django would double the process's memory."""
+"""The little of HTTP that the provider needs. It does without Django, to stay small and apart from the shop."""
 
 import json
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ class Refusal(Exception):
 class Request:
     def __init__(self, environ: WSGIEnvironment) -> None:
         self.method: str = "GET" if environ["REQUEST_METHOD"] == "HEAD" else environ["REQUEST_METHOD"]
-        self.path: list[str] = environ["PATH_INFO"].strip("/").split("/")
+        self.path: list[str] = environ["PATH_INFO"].split("/")[1:]
         self.query = dict(parse_qsl(environ["QUERY_STRING"]))
         self.authorization: str = environ.get("HTTP_AUTHORIZATION", "")
         self._body: bytes = environ["wsgi.input"].read(LARGEST_BODY + 1)

@@ -12,7 +12,7 @@ from . import signature
 from .records import Records, Row
 from .web import Refusal
 
-COURIERS = 8
+COURIERS = 32
 TIMEOUT = 10
 LONGEST_PAUSE = 15
 MOST_ATTEMPTS = 5_000  # Most of a day.
@@ -62,7 +62,7 @@ class Webhooks:
             except Exception:
                 log.exception("webhook_courier_failed")
             with self._doorbell:
-                self._doorbell.wait(timeout=0.5)  # Nobody rings when a delayed delivery falls due.
+                self._doorbell.wait(timeout=1)  # Nobody rings when a delayed delivery falls due.
 
     def _claim(self) -> Row | None:
         # Putting it off hides it from the other couriers while this one tries.
@@ -76,7 +76,7 @@ class Webhooks:
         if failure and delivery["attempts"].bit_count() == 1:  # Ever more rarely, or an outage would fill the log.
             log.warning("webhook_failed event=%s attempt=%s %s", delivery["event_id"], delivery["attempts"], failure)
         if failure and delivery["attempts"] < MOST_ATTEMPTS:
-            due_at = time.time() + min(2 ** delivery["attempts"], LONGEST_PAUSE * 4) / 4
+            due_at = time.time() + min(delivery["attempts"] ** 2 / 2, LONGEST_PAUSE)
             self._records.run("UPDATE deliveries SET due_at = :due_at WHERE id = :id", id=delivery["id"], due_at=due_at)
         else:
             self._records.run("DELETE FROM deliveries WHERE id = :id", **delivery)

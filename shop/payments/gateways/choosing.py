@@ -7,7 +7,7 @@ from .interface import Gateway
 # By path, so that a process loads only the SDK that it uses.
 BUILT_IN = {
     "demo": "shop.payments.gateways.demo.DemoGateway",
-    "stripe": "shop.payments.gateways.stripe.gateway.StripeGateway",
+    "stripe": "shop.payments.gateways.stripe_checkout.gateway.StripeGateway",
 }
 
 

@@ -31,7 +31,7 @@ class ChargeState(StrEnum):
 
 @dataclass(frozen=True)
 class Charge:
-    """The provider's record of one payment. `reference` is the provider's name for it, `url` the buyer's page."""
+    """The provider's record of one payment. `reference` is its name there, `url` the buyer's page while it is open."""
 
     payment_id: UUID
     reference: str
@@ -44,7 +44,10 @@ class Charge:
 
 @dataclass(frozen=True)
 class Event:
-    """A charge as it stood when something happened to it. Events may come twice, out of order or never."""
+    """A charge as it stood when something happened to it. Events may come twice, out of order or never.
+
+    Find the payment by `charge.payment_id`: the event for a refund may have an empty `reference`.
+    """
 
     id: str
     charge: Charge

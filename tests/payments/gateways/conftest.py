@@ -6,6 +6,7 @@ from django.test import override_settings
 
 from shop.payments.gateways import PaymentRequest, get_gateway
 from tests.support.gateway import DemoProvider
+from tests.support.stripe_stand_in import StripeStandIn
 
 from .inbox import Inbox
 
@@ -49,4 +50,16 @@ def provider(running_provider):
 
 @pytest.fixture
 def demo(provider):
+    return get_gateway()
+
+
+@pytest.fixture
+def stand_in(inbox, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with StripeStandIn(webhook_url=inbox.url) as stand_in, override_settings(**stand_in.settings):
+        yield stand_in
+
+
+@pytest.fixture
+def stripe(stand_in):
     return get_gateway()

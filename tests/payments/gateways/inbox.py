@@ -23,8 +23,8 @@ class Inbox(ThreadingHTTPServer):
     def next_event(self, gateway, charge):
         """The next accepted event about this charge, as the gateway reads it."""
         while True:
-            event = gateway.read_webhook(*self.accepted.get(timeout=60))
-            if event and event.charge.reference == charge.reference:
+            body, headers = self.accepted.get(timeout=60)
+            if str(charge.payment_id).encode() in body and (event := gateway.read_webhook(body, headers)):
                 return event
 
 

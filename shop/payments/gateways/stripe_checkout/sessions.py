@@ -1,0 +1,89 @@
+"""From a payment request to a Checkout Session, and from a session to a charge."""
+
+from datetime import UTC, datetime, timedelta
+from uuid import UUID
+
+import stripe
+from django.conf import settings
+from stripe.checkout import Session
+from stripe.params.checkout import SessionCreateParams
+
+from ..interface import Charge, ChargeState, PaymentRequest
+from .amounts import from_stripe, to_stripe
+
+# Stripe lets a session last from 30 minutes to 24 hours. The margin is for slow calls and clocks that differ.
+MARGIN = timedelta(minutes=2)
+SHORTEST, LONGEST = timedelta(minutes=30) + MARGIN, timedelta(hours=24) - MARGIN
+
+# What to expand in order to see how much was refunded.
+REFUNDS = "payment_intent.latest_charge"
+
+
+def parameters(request: PaymentRequest) -> tuple[SessionCreateParams, SessionCreateParams]:
+    """The parameters that fit now, and the others that this request may have been sent with before.
+
+    A repeat must send what the first call sent, so the session's end comes from the hold's and not from the clock.
+    Where that is out of Stripe's range, the session gets Stripe's default of 24 hours.
+    """
+    ends_at = request.expires_at + SHORTEST + MARGIN
+    plain = _plain(request)
+    timed: SessionCreateParams = {**plain, "expires_at": int(ends_at.timestamp())}
+    return (timed, plain) if SHORTEST <= ends_at - datetime.now(UTC) <= LONGEST else (plain, timed)
+
+
+def _plain(request: PaymentRequest) -> SessionCreateParams:
+    metadata = {"shop": settings.SITE_URL, "payment_id": str(request.payment_id), "order_id": str(request.order_id)}
+    plain: SessionCreateParams = {
+        "mode": "payment",
+        "line_items": [
+            {
+                "quantity": 1,
+                "price_data": {
+                    "currency": request.currency.lower(),
+                    "unit_amount": to_stripe(request.amount, request.currency),
+                    "product_data": {"name": request.description[:250]},
+                },
+            }
+        ],
+        # Cards, which include Apple Pay and Google Pay, settle at once. A bank debit would outlast any hold.
+        "allowed_payment_method_types": ["card"],
+        # Whatever the dashboard says, the buyer pays the order's total in the order's currency.
+        "adaptive_pricing": {"enabled": False},
+        "client_reference_id": str(request.order_id),
+        "metadata": metadata,
+        "payment_intent_data": {"metadata": metadata},  # Stripe copies it to the charge, which refund events carry.
+        "success_url": request.return_url,
+        "cancel_url": request.return_url,
+    }
+    if request.email:
+        plain["customer_email"] = request.email
+    return plain
+
+
+def is_ours(record: Session | stripe.Charge) -> bool:
+    """One Stripe account may serve other sites too, such as this shop's staging copy."""
+    return getattr(record.metadata, "shop", None) == settings.SITE_URL
+
+
+def payment_id(record: Session | stripe.Charge) -> UUID:
+    return UUID(getattr(record.metadata, "payment_id", ""))
+
+
+def as_charge(session: Session) -> Charge:
+    currency = (session.currency or "").upper()
+    latest = getattr(session.payment_intent, "latest_charge", None)  # In a webhook, the intent is only an id.
+    return Charge(
+        payment_id=payment_id(session),
+        reference=session.id,
+        state=_state(session),
+        amount=from_stripe(session.amount_total or 0, currency),
+        currency=currency,
+        refunded=from_stripe(latest.amount_refunded, currency) if latest else 0,
+        url=session.url or "",
+    )
+
+
+def _state(session: Session) -> ChargeState:
+    if session.status == "complete" and session.payment_status in ("paid", "no_payment_required"):
+        return ChargeState.PAID
+    return ChargeState.EXPIRED if session.status == "expired" else ChargeState.OPEN
