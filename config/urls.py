@@ -1,9 +1,12 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from shop.api.webhooks import webhook
+
 urlpatterns = [
     path("api/", include("shop.api.urls")),
     path("", include("shop.storefront.urls")),
+    path("webhooks/<slug:name>", webhook),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
 ]

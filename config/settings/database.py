@@ -5,6 +5,8 @@ import environ
 from config import env
 from shop.infra.database import check_without_round_trip
 
+from .site import WEB_THREADS
+
 _database = environ.Env.db_url_config(env.url("DATABASE_URL", "", ("postgres", "postgresql")))
 if not _database["NAME"]:
     env.refuse("DATABASE_URL", "a URL that names a database, as in postgres://host/shop", show_value=False)
@@ -13,8 +15,9 @@ if not env.DEMO_MODE and str(_database["PASSWORD"]).startswith("demo-"):
 
 _pool = {
     "min_size": 1,
-    "max_size": env.whole_number("DATABASE_POOL_SIZE", env.whole_number("WEB_THREADS", 4, most=256)),
+    "max_size": env.whole_number("DATABASE_POOL_SIZE", WEB_THREADS),
     "timeout": 3,
+    "reconnect_timeout": 2,  # Then the next request tries afresh, where the pool would wait ever longer.
     "check": check_without_round_trip,
 }
 DATABASES = {

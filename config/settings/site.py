@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "shop.inventory",
     "shop.orders",
     "shop.checkout",
+    "shop.payments",
     "shop.storefront",
     "shop.dashboard",
     "ninja",
@@ -59,7 +60,9 @@ MIDDLEWARE = [
     "shop.storefront.errors.RefusalPages",
 ]
 
-env.whole_number("WEB_CONCURRENCY", 1, most=256)  # Gunicorn reads it first, and would answer with a traceback.
+# Threads in each Gunicorn worker. WEB_CONCURRENCY is checked here too: Gunicorn would answer with a traceback.
+WEB_THREADS = env.whole_number("WEB_THREADS", 4, most=256)
+env.whole_number("WEB_CONCURRENCY", 1, most=256)
 
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"

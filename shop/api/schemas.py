@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.utils import timezone
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from shop.catalog.models import SKU_LENGTH
 from shop.checkout.request import MOST_LINES, MOST_OF_A_LINE
@@ -62,6 +62,28 @@ class OrderOut(BaseModel):
 class OrderList(BaseModel):
     items: list[OrderOut]
     count: int
+
+
+AddressText = Annotated[str, Field(max_length=200)]
+
+
+class AddressIn(BaseModel):
+    name: AddressText
+    line1: AddressText
+    line2: AddressText = ""
+    city: AddressText
+    postal_code: AddressText = ""
+    country: Annotated[
+        str, Field(max_length=200, description="An ISO 3166 code, such as VN."), AfterValidator(str.upper)
+    ]
+
+
+class PaymentIn(BaseModel):
+    address: AddressIn
+
+
+class PaymentOut(BaseModel):
+    url: str
 
 
 class OfferOut(BaseModel):

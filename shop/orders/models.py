@@ -64,6 +64,7 @@ class Order(models.Model):
     restocked = models.BooleanField(default=False, help_text="Whether a refund put its units back on sale.")
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
+    paid_at = models.DateTimeField(null=True)
 
     objects = OrderQuerySet.as_manager()
 

@@ -5,7 +5,7 @@ import uuid
 from django import forms
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -16,6 +16,8 @@ from shop.checkout.request import KEY_PATTERN, MOST_OF_A_LINE, OrderRequest
 from shop.infra.refusals import NotFound, NotSignedIn, Refusal
 from shop.orders.availability import current_availability
 from shop.orders.models import KEY_LENGTH, Order
+
+from .errors import render_with_refusal
 
 
 class BuyForm(forms.Form):
@@ -50,5 +52,5 @@ def _buy(request: HttpRequest, slug: str, buyer: Identity) -> HttpResponse:
         except Refusal as error:
             refusal = error
 
-    context = {"sale": availability.sale, "offer": availability.offers[sku], "form": form, "refusal": refusal}
-    return render(request, "storefront/buy.html", context, status=refusal.status if refusal else 200)
+    context = {"sale": availability.sale, "offer": availability.offers[sku], "form": form}
+    return render_with_refusal(request, "storefront/buy.html", context, refusal)

@@ -21,6 +21,14 @@ class RefusalPages(MiddlewareMixin):
         return _page(refusal) if refusal else None
 
 
+def render_with_refusal(
+    request: HttpRequest, template: str, context: dict[str, object], refusal: Refusal | None
+) -> HttpResponse:
+    """A form's own page, so that what the shopper typed is kept."""
+    page = render_to_string(template, {**context, "refusal": refusal}, request)
+    return HttpResponse(page, status=refusal.status, headers=refusal.headers) if refusal else HttpResponse(page)
+
+
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _page(NotFound())
 

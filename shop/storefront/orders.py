@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from shop.accounts.models import User
 from shop.orders.cancelling import cancel_order
-from shop.orders.finding import find_order, orders_of
+from shop.orders.finding import orders_of
 from shop.orders.refusals import WrongState
 
 
@@ -25,13 +25,6 @@ class SignedIn(HttpRequest):
 def order_list(request: SignedIn) -> HttpResponse:
     page = Paginator(orders_of(request.user.pk), 25).get_page(request.GET.get("page"))
     return render(request, "storefront/orders.html", {"page": page})
-
-
-@never_cache
-@login_required
-def order(request: SignedIn, order_id: UUID) -> HttpResponse:
-    order = find_order(order_id=order_id, customer_id=request.user.pk)
-    return render(request, "storefront/order.html", {"order": order})
 
 
 @require_POST

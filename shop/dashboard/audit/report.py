@@ -9,6 +9,7 @@ from shop.orders.models import Order
 from shop.sales.models import Sale
 
 from .goods import limit_differences, stock_differences, total_differences
+from .money import gateway_differences, payment_differences
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,12 @@ def audit(sales: QuerySet[Sale], *, told: Collection[str] | None = None) -> Repo
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
         cursor.execute("SET LOCAL statement_timeout = '10min'; SET LOCAL idle_in_transaction_session_timeout = '1min'")
         differences = [*stock_differences(sales), *limit_differences(orders), *total_differences(orders)]
+        differences += payment_differences(orders)
         if told is not None:
             differences += _told_differences(orders, set(told))
-        return Report(
-            orders=dict(orders.values_list("status").annotate(Count("id")).order_by("status")),
-            units=stock.aggregate(**{pile: Sum(pile, default=0) for pile in ("available", "held", "sold")}),
-            differences=differences,
-        )
+        by_status = dict(orders.values_list("status").annotate(Count("id")).order_by("status"))
+        units = stock.aggregate(**{pile: Sum(pile, default=0) for pile in ("available", "held", "sold")})
+    return Report(by_status, units, differences + gateway_differences(orders))
 
 
 def _told_differences(orders: QuerySet[Order], told: set[str]) -> Iterator[str]:

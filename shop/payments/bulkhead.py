@@ -1,0 +1,47 @@
+"""Keep a slow gateway from taking every thread of a web worker."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import connection
+
+from shop.infra.refusals import Unavailable
+
+from .gateways import Gateway, GatewayError, get_gateway
+
+log = logging.getLogger(__name__)
+
+SLOW_SECONDS = 2
+
+_calls: dict[int, float] = {}  # When each thread's call began.
+_changed = threading.Condition()
+
+
+class CannotPayNow(Unavailable):
+    message = "The payment provider is not answering. Your order is still held: try again in a moment."
+
+
+@contextmanager
+def gateway_for_a_request() -> Iterator[Gateway]:
+    """One thread always stays free for other shoppers. A caller waits its turn only while calls are quick."""
+    with _changed:
+        while len(_calls) >= max(1, settings.WEB_THREADS - 1):
+            patience = min(_calls.values()) + SLOW_SECONDS - time.monotonic()
+            if patience <= 0:
+                raise CannotPayNow
+            _changed.wait(patience)
+        _calls[threading.get_ident()] = time.monotonic()
+    try:
+        connection.close()  # Back to the pool while we wait.
+        yield get_gateway()
+    except GatewayError as error:
+        log.warning("gateway_failed error=%r", error)
+        raise CannotPayNow from error
+    finally:
+        with _changed:
+            del _calls[threading.get_ident()]
+            _changed.notify_all()

@@ -1,0 +1,37 @@
+"""Close the gateway's page once its hold has ended. A Stripe page would otherwise outlive a short hold."""
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from shop.infra import outbox
+from shop.orders.locking import lock_order
+from shop.orders.models import Status
+
+from .gateways import get_gateway
+from .models import Payment, State
+from .settling import settle
+
+BATCH = 500
+
+
+def close_ended_payments() -> int:
+    """One batch. Returns how many there were."""
+    ended = ~Q(order__status=Status.HELD) | Q(order__expires_at__lte=timezone.now())
+    payments = list(Payment.objects.filter(ended, state=State.OPEN)[:BATCH])
+    for payment in payments:
+        with transaction.atomic(durable=True):
+            lock_order(payment.order_id)
+            payment.refresh_from_db()
+            if payment.state == State.OPEN:
+                payment.become(State.CLOSED)
+                outbox.enqueue(close_page, key=f"close:{payment.id}", payment_id=str(payment.id))
+    return len(payments)
+
+
+@outbox.handler
+def close_page(message: outbox.Message, *, payment_id: str) -> None:
+    payment, gateway = Payment.objects.get(id=payment_id), get_gateway()
+    # With no reference, the gateway's answer never reached us, so no buyer was sent to the page.
+    if payment.reference and payment.gateway == gateway.name:
+        settle(gateway.expire(payment.reference))

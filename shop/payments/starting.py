@@ -1,0 +1,60 @@
+"""Send a buyer to the gateway, and take them back."""
+
+from contextlib import suppress
+
+from django.conf import settings
+from django.db import transaction
+from django.urls import reverse
+
+from shop.orders.locking import lock_order
+from shop.orders.models import Address, Order, Status
+from shop.orders.paying import pay_order
+from shop.orders.refusals import WrongState
+
+from .bulkhead import CannotPayNow, gateway_for_a_request
+from .gateways import PaymentRequest, get_gateway
+from .models import Payment, State
+from .settling import WrongCharge, settle
+
+
+def start_payment(order: Order, address: Address) -> str:
+    """Returns the page to send the buyer to. Asking again gives the same page."""
+    with transaction.atomic(durable=True):
+        order = lock_order(order.id)
+        if order.current_status != Status.HELD:
+            raise WrongState(order.current_status, "paid for")
+        address.order = order
+        address.save()
+        if order.total == 0:
+            pay_order(order)
+            return settings.SITE_URL + order.get_absolute_url()
+        terms = {"amount": order.total, "currency": order.currency, "email": order.customer.email}
+        payment, _ = order.payments.get_or_create(state=State.OPEN, defaults={"gateway": get_gateway().name, **terms})
+
+    if payment.url:
+        return payment.url
+    request = PaymentRequest(
+        payment_id=payment.id,
+        order_id=order.id,
+        amount=payment.amount,
+        currency=payment.currency,
+        description=f"{settings.SHOP_NAME}: {order}",
+        email=payment.email,
+        return_url=settings.SITE_URL + reverse("back_from_gateway", args=[order.id]),
+        expires_at=order.expires_at,
+    )
+    with gateway_for_a_request() as gateway:
+        charge = gateway.start(request)
+    # Not the state: a webhook may have come first.
+    Payment.objects.filter(id=payment.id).update(reference=charge.reference, url=charge.url)
+    return charge.url or request.return_url  # It has no page if it was paid meanwhile.
+
+
+def ask_about_payment(order: Order) -> None:
+    """The buyer may be back before the webhook. If the gateway cannot say now, reconciliation will ask again."""
+    payment = order.payments.filter(state__in=[State.OPEN, State.CLOSED]).exclude(reference="").last()
+    if payment:
+        with suppress(CannotPayNow, WrongCharge):
+            with gateway_for_a_request() as gateway:
+                charge = gateway.fetch(payment.reference)
+            settle(charge)
