@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "shop.sales",
     "shop.inventory",
     "shop.orders",
+    "shop.waiting",
     "shop.checkout",
     "shop.payments",
     "shop.storefront",

@@ -7,6 +7,9 @@ BENCHMARKS = {
     "checkout": "orders and refusals a second under each strategy (the default)",
     "locks": "our Redis lock beside redis-py's and python-redis-lock",
     "lapsing": "sweeping lapsed holds while checkout goes on",
+    "queue": "asking for a place with 1,000 and with 100,000 waiting",
+    "sockets": "how soon 10,000 open sockets hear of a change, and their memory",
+    "edge": "the sale page from NGINX's cache and from a web node",
 }
 
 
