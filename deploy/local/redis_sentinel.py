@@ -37,7 +37,9 @@ def _server(stack: Stack, name: str) -> Program:
         state = ask(stack.port(name), "PING") and ask(stack.port(name), "INFO", "replication")
         return bool(state) and (state.get("master_link_status") != "down" or not ask(state["master_port"], "PING"))
 
-    server = redis_server(stack, name, str(_file(stack, name)), "--repl-diskless-sync-delay", "0")
+    # Left to itself, it waits for more replicas before a copy, and will not stop while it saves one.
+    promptly = ["--repl-diskless-sync-delay", "0", "--shutdown-on-sigterm", "force", "--shutdown-timeout", "1"]
+    server = redis_server(stack, name, str(_file(stack, name)), *promptly)
     server.ready = ready
     return server
 

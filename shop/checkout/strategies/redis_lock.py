@@ -26,16 +26,16 @@ class RedisLock(Strategy):
                     rows = self._write(draft, locks)
             except LockTimeout as error:
                 raise Busy from error
-            except (LockLost, LockUnavailable) as error:
-                if rows is None:  # Once the order is committed, the lock no longer matters.
-                    raise Unavailable from error
+            except LockUnavailable as error:
+                raise Unavailable from error
+            except LockLost:
+                pass  # Told on leaving the block. The fence has already decided, and a committed order stands.
             if rows:
                 return rows
         raise Busy
 
     def _write(self, draft: Draft, locks: MultiLock) -> list[Stock] | None:
         fences = [CHECK_FENCE(offer=offer, token=locks[_name(offer)].token) for offer in draft.units]
-        locks.ensure_held()
         try:
             return save_and_hold(draft, *fences)
         except DatabaseError as error:

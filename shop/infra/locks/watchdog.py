@@ -1,5 +1,6 @@
 """The one thread of a process that renews its locks, and cleans up after calls that failed."""
 
+import contextlib
 import logging
 import math
 import threading
@@ -21,6 +22,7 @@ class Watchdog:
         self._grants: set[Grant] = set()
         self._changed = threading.Condition()
         self._wakes_at = math.inf
+        self._failing: set[Redis | None] = set()
         self._thread: threading.Thread | None = None
 
     def watch(self, grant: Grant) -> None:
@@ -47,14 +49,16 @@ class Watchdog:
     def _run(self) -> None:
         while True:
             due, limit = self._wait_for_work()
-            failed: list[Redis | None] = []
-            for grant in due:
-                try:
-                    with time_limit(limit):
-                        self._tend(grant, failed)
+            try:
+                # On a Cluster, a shard that is not answering must not starve the locks on the others.
+                shards = _by_server(due, limit)
+                for server in sorted(shards, key=lambda server: server in self._failing):
+                    self._tend(server, shards[server], limit)
+                for grant in due:
                     grant.notice_loss()
-                except Exception:  # Every other lock depends on this thread living on.
-                    logger.exception("lock_watchdog_error name=%r", grant.name)
+            except Exception:  # Every lock depends on this thread living on.
+                logger.exception("lock_watchdog_error")
+                for grant in due:
                     grant.postpone()
 
     def _wait_for_work(self) -> tuple[list[Grant], float]:
@@ -65,19 +69,28 @@ class Watchdog:
             while (now := time.monotonic()) < self._wakes_at:
                 self._changed.wait(min(self._wakes_at - now, threading.TIMEOUT_MAX))
             due = sorted((grant for grant in self._grants if grant.due <= now), key=lambda grant: grant.due)
-            return due, min((grant.terms.lease / 3 for grant in self._grants), default=0)
+            shortest = min((grant.terms.lease for grant in self._grants if grant.terms.renewed), default=math.inf)
+            return due, shortest / 4
 
-    def _tend(self, grant: Grant, failed: list[Redis | None]) -> None:
-        """A server that fails is left alone for the round, so that it cannot starve the locks on other shards."""
-        server = None
-        try:
-            server = store.server(grant.name)
-            if any(server is each for each in failed):
-                grant.postpone()
-            else:
-                grant.tend()
-        except LockUnavailable as error:
-            if not any(server is each for each in failed):
-                logger.warning("lock_upkeep_failed name=%r error=%r", grant.name, str(error))
-                failed.append(server)
-            grant.postpone()
+    def _tend(self, server: Redis | None, grants: list[Grant], limit: float) -> None:
+        for done, grant in enumerate(grants):
+            try:
+                with time_limit(limit):
+                    grant.tend()
+            except LockUnavailable as error:
+                if server not in self._failing:
+                    logger.warning("lock_upkeep_failed name=%r error=%r", grant.name, str(error))
+                self._failing.add(server)
+                for each in (*grants[done + 1 :], grant):  # Last, in case the fault is this lock's alone.
+                    each.postpone()
+                return
+        self._failing.discard(server)
+
+
+def _by_server(grants: list[Grant], limit: float) -> dict[Redis | None, list[Grant]]:
+    shards: dict[Redis | None, list[Grant]] = {}
+    with contextlib.suppress(LockUnavailable), time_limit(limit):
+        for grant in grants:
+            shards.setdefault(store.server(grant.name), []).append(grant)
+        return shards
+    return {None: grants}  # The Cluster's layout is not known.

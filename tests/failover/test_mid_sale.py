@@ -1,0 +1,78 @@
+"""The whole shop on Sentinel, selling under `redis_lock`, loses its primary."""
+
+import itertools
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from deploy.local.lifecycle import temporary_stack
+from deploy.local.redis_process import ask
+from tests.infra.locks.rivals import until
+from tests.support.running_shop import RunningShop, answers
+
+from .processes import crash, cut_off, revive, roles
+
+STOCK, BUYERS = 150, 200
+
+
+@pytest.fixture(scope="module")
+def shop():
+    settings = {"REDIS_TOPOLOGY": "sentinel", "CHECKOUT_STRATEGY": "redis_lock", "WEB_CONCURRENCY": "1"}
+    with temporary_stack(settings) as stack:
+        yield RunningShop(stack)
+
+
+class Crowd:
+    """Each buyer repeats their request for as long as it is answered 503."""
+
+    def __init__(self, shop, sale):
+        self.shop, self.sale = shop, sale
+        self.refused, self.sold_at = [], []
+        self.go_home = threading.Event()
+
+    def buy(self, token):
+        while (response := self.shop.order(self.sale, token, key="only")).status_code == 503:
+            self.refused.append(response)
+            if self.go_home.wait(0.1):
+                break
+        if response.ok:
+            self.sold_at.append(time.monotonic())
+        return response
+
+
+@pytest.mark.parametrize("replica_is_cut_off", [False, True], ids=["replica in step", "replica cut off"])
+def test_sales_go_on_and_add_up_after_the_primary_is_killed(shop, replica_is_cut_off):
+    stack = shop.stack
+    revive(stack)
+    primary, replica = roles(stack)
+    sale = shop.demo_sale(stock=STOCK, buyers=BUYERS)
+    # Sessions that never reached the replica would be lost with the primary, which is not what is tested here.
+    ask(stack.port(primary), "SET", "last", sale.sale)
+    until(lambda: ask(stack.port(replica), "GET", "last") == sale.sale.encode())
+    if replica_is_cut_off:
+        cut_off(stack, replica)
+        # As if the primary's clock were a day ahead, so that the replica's tokens will be behind the fence.
+        ahead = "Lock(f'stock:{Stock.objects.latest(\"pk\").pk}').raise_token_floor(int((time.time() + 86400) * 1e6))"
+        assert shop.manage("shell", "-c", f"import time; from shop.infra.locks import Lock; {ahead}").returncode == 0
+
+    crowd = Crowd(shop, sale)
+    with ThreadPoolExecutor(8) as threads:
+        try:
+            buying = [threads.submit(crowd.buy, token) for token in sale.tokens]
+            until(lambda: len(crowd.sold_at) >= 20)
+            crash(stack, primary)
+            assert len(crowd.sold_at) < STOCK
+            responses = [each.result(timeout=120) for each in buying]
+        finally:
+            crowd.go_home.set()
+
+    assert answers(responses)[201] + answers(responses)[200] == STOCK
+    assert answers(responses)["all_held"] == BUYERS - STOCK
+    assert crowd.refused
+    assert all("Retry-After" in response.headers for response in crowd.refused)
+    shop.assert_clean_audit(sale, told=responses)
+    pause = max(later - earlier for earlier, later in itertools.pairwise(sorted(crowd.sold_at)))
+    print(f"Sales paused for {pause:.1f} s.")
+    assert pause < 10
