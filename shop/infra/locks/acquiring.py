@@ -17,7 +17,6 @@ PATIENCE = 1.0
 
 def acquire(name: str, terms: Terms, deadline: float) -> Grant:
     grant = Grant(name, process.new_id(), terms)
-    process.subscription.join(grant.id)
     try:
         granted = _wait_for_turn(grant, deadline)
         if granted and terms.replicas:
@@ -26,8 +25,6 @@ def acquire(name: str, terms: Terms, deadline: float) -> Grant:
     except BaseException:
         process.watchdog.abandon(grant)  # Redis may have granted it, and only the reply was lost.
         raise
-    finally:
-        process.subscription.leave(grant.id)
     if not granted:
         raise LockTimeout(f"The lock {name!r} was still held by someone else after {terms.wait:g} s.")
     process.watchdog.watch(grant)
@@ -39,33 +36,41 @@ def _wait_for_turn(grant: Grant, deadline: float) -> bool:
     time_to_claim = min(terms.lease, PATIENCE)
     place, backoff = b"", PATIENCE / 4
     while True:
-        asked_at = time.monotonic()
+        # New for each request, so that news of a turn that has lapsed cannot pass for the answer to a later one.
+        ticket, asked_at = subscription.join(), time.monotonic()
         last_try = asked_at >= deadline
-        with time_limit(_time_for_call(deadline)):
-            answer = store.acquire(
-                grant.name,
-                grant.id,
-                lease=terms.lease,
-                patience=0 if last_try else PATIENCE,
-                place=place,
-                channel=subscription.channel,
-                listening=subscription.counted,
-            )
-        if isinstance(answer, int):
-            grant.begin(answer, valid_until=asked_at + terms.lease)
-            return True
-        if last_try:
-            return False
+        try:
+            with time_limit(_time_for_call(deadline)):
+                answer = _ask(grant, place, ticket, stay=not last_try)
+            if isinstance(answer, int):
+                grant.begin(answer, valid_until=asked_at + terms.lease)
+                return True
+            if last_try:
+                return False
+            # Nobody announces a lease that runs out, so look again then. The backoff is for a lost message.
+            pause = min(backoff * random.uniform(0.7, 1), answer.lease_left + 0.002, deadline - time.monotonic())
+            token = subscription.receive(ticket, pause)
+        finally:
+            subscription.leave(ticket)
 
-        place = answer.place
-        # Nobody announces a lease that runs out, so look again then. The backoff is for a message that got lost.
-        pause = min(backoff * random.uniform(0.7, 1), answer.lease_left + 0.002, deadline - time.monotonic())
-        backoff = min(backoff * 2, PATIENCE / 2)
-        token = subscription.receive(grant.id, pause)
-        # Stale news may be of a lock that has moved on, and a plain lease has no watchdog to claim it: ask again.
+        # Asking again claims the lock. That can be left to the watchdog, if there is one and the news is fresh.
         if token and terms.renewed and not terms.replicas and time.monotonic() < asked_at + time_to_claim / 2:
             grant.begin(token, valid_until=asked_at + time_to_claim, claimed=False)
             return True
+        place, backoff = answer.place, min(backoff * 2, PATIENCE / 2)
+
+
+def _ask(grant: Grant, place: bytes, ticket: int, *, stay: bool) -> int | store.Queued:
+    return store.acquire(
+        grant.name,
+        grant.id,
+        lease=grant.terms.lease,
+        patience=PATIENCE if stay else 0,
+        place=place,
+        listening=process.subscription.counted,
+        ticket=ticket,
+        channel=process.subscription.channel,
+    )
 
 
 def _time_for_call(deadline: float) -> float:

@@ -53,25 +53,16 @@ class Lock:
         return f"Lock({self.name!r})"
 
     def __enter__(self) -> Self:
-        return self.enter_by(time.monotonic() + self.terms.wait)
+        self._take(time.monotonic(), in_block=True)
+        return self
 
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
-        if grant := self._grant():
-            grant.blocks -= 1
-        try:
-            self.release()
-        except LockNotHeld:
-            if not error_type:  # News of the loss must not replace an error that is already on its way.
-                raise
-
-    def enter_by(self, deadline: float) -> Self:
-        """Begin a `with` block, waiting until this `time.monotonic()`."""
-        self._acquire(deadline).blocks += 1
-        return self
+        # News of a loss must not replace an error that is already on its way.
+        self._let_go(in_block=True, quietly=error_type is not None)
 
     def acquire(self) -> int:
         """Returns the fencing token. Raises `LockTimeout` or `LockUnavailable`."""
-        return self._acquire(time.monotonic() + self.terms.wait).token
+        return self._take(time.monotonic(), in_block=False).token
 
     def try_acquire(self) -> bool:
         """As `acquire`, but a wait that runs out gives False."""
@@ -135,17 +126,27 @@ class Lock:
         holder = store.holder(self.name)
         return holder.lease_left if holder else None
 
-    def _acquire(self, deadline: float) -> Grant:
+    def _take(self, waiting_since: float, *, in_block: bool) -> Grant:
         grant = self._grant()
         if grant and not grant.lost:
             grant.entries += 1
         elif grant and grant.blocks:
             raise self._loss()
         else:
-            grant = acquiring.acquire(self.name, self.terms, deadline)
+            grant = acquiring.acquire(self.name, self.terms, waiting_since + self.terms.wait)
             process.holdings.add(grant)
+        grant.blocks += in_block
         self._latest = grant
         return grant
+
+    def _let_go(self, *, in_block: bool, quietly: bool) -> None:
+        if grant := self._grant():
+            grant.blocks -= in_block
+        try:
+            self.release()
+        except LockNotHeld:
+            if not quietly:
+                raise
 
     def _confirm(self, grant: Grant) -> bool:
         holder = store.holder(self.name)

@@ -28,32 +28,17 @@ class MultiLock:
         return self._locks[name]
 
     def __enter__(self) -> Self:
-        started = time.monotonic()
-        taken: list[Lock] = []
-        try:
-            for lock in self._locks.values():
-                taken.append(lock.enter_by(started + lock.terms.wait))
-            if self.lost:
-                raise LockTimeout(f"One of the locks {list(self._locks)} expired during the wait for another.")
-        except BaseException as error:
-            # If Redis has used up the wait, leave the releases to the watchdog.
-            with time_limit(0 if isinstance(error, LockUnavailable) else math.inf):
-                _leave(taken, type(error))
-            raise
+        self._take(in_block=True)
         return self
 
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
-        _leave(self._locks.values(), error_type)
+        _let_go(self._locks.values(), in_block=True, quietly=error_type is not None)
 
     def acquire(self) -> None:
-        with self:
-            for lock in self._locks.values():
-                lock.acquire()
+        self._take(in_block=False)
 
     def release(self) -> None:
-        with contextlib.ExitStack() as releases:
-            for lock in self._locks.values():
-                releases.callback(lock.release)
+        _let_go(self._locks.values(), in_block=False, quietly=False)
 
     def ensure_held(self) -> None:
         for lock in self._locks.values():
@@ -63,9 +48,23 @@ class MultiLock:
     def lost(self) -> bool:
         return any(lock.lost for lock in self._locks.values())
 
+    def _take(self, *, in_block: bool) -> None:
+        started, taken = time.monotonic(), []
+        try:
+            for lock in self._locks.values():
+                lock._take(started, in_block=in_block)
+                taken.append(lock)
+            if self.lost:
+                raise LockTimeout(f"One of the locks {list(self._locks)} expired during the wait for another.")
+        except BaseException as error:
+            # If Redis has used up the wait, leave the releases to the watchdog.
+            with time_limit(0 if isinstance(error, LockUnavailable) else math.inf):
+                _let_go(taken, in_block=in_block, quietly=True)
+            raise
 
-def _leave(locks: Iterable[Lock], error_type: type[BaseException] | None) -> None:
+
+def _let_go(locks: Iterable[Lock], *, in_block: bool, quietly: bool) -> None:
     """Last to first, and every one of them even if some raise."""
-    with time_limit(2 * store.GRACE), contextlib.ExitStack() as exits:
+    with time_limit(2 * store.GRACE), contextlib.ExitStack() as releases:
         for lock in locks:
-            exits.callback(lock.__exit__, error_type)
+            releases.callback(lock._let_go, in_block=in_block, quietly=quietly)

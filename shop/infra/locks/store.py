@@ -46,10 +46,10 @@ class Holder:
 
 
 def acquire(
-    name: str, id: str, *, lease: float, patience: float, place: bytes, channel: str, listening: bool
+    name: str, id: str, *, lease: float, patience: float, place: bytes, listening: bool, ticket: int, channel: str
 ) -> int | Queued:
     """The token, if granted. Otherwise the id stays in the queue for `patience` seconds."""
-    reply = _run(_ACQUIRE, name, id, _ms(lease), _ms(patience), place, int(listening), channel)
+    reply = _run(_ACQUIRE, name, id, _ms(lease), _ms(patience), place, int(listening), ticket, channel)
     return Queued(reply[0], reply[1] / 1000) if isinstance(reply, list) else int(reply)
 
 

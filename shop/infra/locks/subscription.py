@@ -4,6 +4,7 @@ It has no thread, which would add a switch to every hand-over. One of the waiter
 """
 
 import contextlib
+import itertools
 import logging
 import random
 import threading
@@ -30,22 +31,25 @@ class Subscription:
         self.channel = channel
         # Whether a script can take "nobody heard" for "the process has died". A Cluster counts one node's listeners.
         self.counted = False
-        self._inboxes: dict[str, SimpleQueue[int]] = {}
+        self._inboxes: dict[int, SimpleQueue[int]] = {}
+        self._tickets = itertools.count()
         self._reading = threading.Lock()
         self._connection: Connection | None = None
         self._heard_at = 0.0
 
-    def join(self, id: str) -> None:
-        self._inboxes[id] = SimpleQueue()
+    def join(self) -> int:
+        """A ticket for one request's news. What comes for it after `leave` is dropped."""
+        self._inboxes[ticket := next(self._tickets)] = SimpleQueue()
+        return ticket
 
-    def leave(self, id: str) -> None:
-        del self._inboxes[id]
+    def leave(self, ticket: int) -> None:
+        del self._inboxes[ticket]
         if not self._reading.locked() and (others := list(self._inboxes.values())):
             others[0].put(READ_NOW)
 
-    def receive(self, id: str, seconds: float) -> int:
+    def receive(self, ticket: int, seconds: float) -> int:
         """The token, or NO_NEWS if the time ran out or a message may have been missed."""
-        inbox, until = self._inboxes[id], time.monotonic() + seconds
+        inbox, until = self._inboxes[ticket], time.monotonic() + seconds
         while True:
             if self._reading.acquire(blocking=False):
                 try:
@@ -75,9 +79,10 @@ class Subscription:
                 return
             reply = connection.read_response()
             self._heard_at = time.monotonic()
-            token, _, id = reply[-1].decode().partition(" ")
-            if reply[0] == b"message" and (addressee := self._inboxes.get(id)):
-                addressee.put(int(token))
+            if reply[0] == b"message":
+                ticket, token = map(int, reply[-1].split())
+                if addressee := self._inboxes.get(ticket):
+                    addressee.put(token)
 
     def _subscribe(self) -> None:
         client = client_for(settings.REDIS_LOCK_URL)

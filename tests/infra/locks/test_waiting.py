@@ -1,9 +1,11 @@
+import threading
 import time
 
 import pytest
 
 from shop.infra.locks import Lock, LockTimeout, acquiring, store
 from shop.infra.locks.process import process
+from shop.infra.locks.subscription import NO_NEWS
 from shop.infra.redis.clients import client_for, servers_of
 
 from .rivals import LONG, until, until_waiting
@@ -106,3 +108,25 @@ def test_a_lock_that_was_handed_over_gets_its_whole_lease(name, rival, options):
     waiter.result()
     until(lambda: Lock(name).remaining() > 50)
     assert waiter.do("owned")
+
+
+def test_news_of_a_turn_that_has_lapsed_is_not_taken_for_a_later_one(name, rival, threads, monkeypatch):
+    stalled, overtaken = threading.Event(), threading.Event()
+    subscription, receive = process.subscription, process.subscription.receive
+
+    def stall_once_subscribed(*args):
+        if subscription._heard_at and not stalled.is_set():
+            stalled.set()
+            return overtaken.wait(LONG) and NO_NEWS
+        return receive(*args)
+
+    other = rival()
+    monkeypatch.setattr(subscription, "receive", stall_once_subscribed)
+    with Lock(name):
+        turn = threads.submit(take_turn, name)
+        assert stalled.wait(LONG)
+    token = other.do("acquire")
+    overtaken.set()
+    until(lambda: turn.done() or store.holder(name).waiters)
+    other.do("release")
+    assert turn.result() > token

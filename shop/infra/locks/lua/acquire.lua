@@ -1,6 +1,6 @@
 -- Take the lock, claim one that was handed over, or keep a place in the queue. Safe to repeat.
 -- Returns the token, or {place in the queue, milliseconds left of the holder's lease}.
-local id, lease, patience, place, listening, channel = unpack(ARGV)
+local id, lease, patience, place, listening, ticket, channel = unpack(ARGV)
 
 local current = redis.call('HGET', holder, 'id')
 if current == id then
@@ -28,7 +28,8 @@ else
     redis.call('ZADD', queue, place, id)
   end
   local time_to_claim = digits(math.min(tonumber(lease), tonumber(patience)))
-  redis.call('HSET', waiters, id, table.concat({digits(now_ms + patience), time_to_claim, listening, channel}, ' '))
+  local entry = {digits(now_ms + patience), time_to_claim, listening, ticket, channel}
+  redis.call('HSET', waiters, id, table.concat(entry, ' '))
   redis.call('PEXPIRE', queue, 2 * patience)
   redis.call('PEXPIRE', waiters, 2 * patience)
 end

@@ -1,7 +1,7 @@
 -- Put before each of the other scripts. All keys of a lock are in one Cluster slot.
 local holder = KEYS[1]   -- hash: id, token, since. Its expiry is the lease.
 local queue = KEYS[2]    -- sorted set: the ids that wait, by time of arrival
-local waiters = KEYS[3]  -- hash: id -> "<give up on it at> <time to claim> <is it listening> <channel>"
+local waiters = KEYS[3]  -- hash: id -> "<give up on it at> <time to claim> <is it listening> <ticket> <channel>"
 local counter = KEYS[4]  -- the last fencing token
 
 local clock = redis.call('TIME')
@@ -44,12 +44,12 @@ local function hand_over(caller)
     local id = redis.call('ZRANGE', queue, 0, 0)[1]
     if not id or id == caller then return false end
     local entry = redis.call('HGET', waiters, id) or ''
-    local alive_until, time_to_claim, listening, channel = string.match(entry, '(%d+) (%d+) (%d) (.+)')
+    local alive_until, time_to_claim, listening, ticket, channel = string.match(entry, '(%d+) (%d+) (%d) (%d+) (.+)')
     leave_queue(id)
     if alive_until and tonumber(alive_until) > now_ms then
       local token = next_token()
       -- If it was listening and nobody hears, its process has died.
-      if redis.call('PUBLISH', channel, token .. ' ' .. id) > 0 or listening == '0' then
+      if redis.call('PUBLISH', channel, ticket .. ' ' .. token) > 0 or listening == '0' then
         grant(id, token, time_to_claim)
         return true
       end
