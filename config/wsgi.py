@@ -4,6 +4,7 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+os.environ.setdefault("PGAPPNAME", "web")  # How these connections show in pg_stat_activity.
 application = get_wsgi_application()
 
 # Import every view now, so that Gunicorn's workers inherit them and no shopper waits for it.

@@ -1,7 +1,5 @@
 """Drive a whole stack from outside, as a shopper's program and an operator would."""
 
-import json
-import subprocess
 import uuid
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -12,13 +10,7 @@ import requests
 from deploy.local import application, lifecycle
 from deploy.local.stack import Stack
 from deploy.local.supervisor import Supervisor
-
-
-@dataclass
-class DemoSale:
-    sale: str
-    skus: list[str]
-    tokens: list[str]
+from loadtests.management import Management
 
 
 @dataclass
@@ -28,16 +20,15 @@ class RunningShop:
     def url(self, process="nginx"):
         return f"http://127.0.0.1:{self.stack.port(process)}"
 
+    @property
+    def management(self):
+        return Management(application.environment(self.stack))
+
     def manage(self, *arguments, stdin=""):
-        command = [*application.MANAGE, *map(str, arguments)]
-        environment = application.environment(self.stack)
-        return subprocess.run(command, env=environment, input=stdin, capture_output=True, text=True)
+        return self.management.run(*map(str, arguments), stdin=stdin)
 
     def demo_sale(self, **options):
-        flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
-        result = self.manage("demo_sale", f"--slug=s{uuid.uuid4().hex[:12]}", *flags)
-        assert result.returncode == 0, result.stderr
-        return DemoSale(**json.loads(result.stdout))
+        return self.management.demo_sale(**options)
 
     def call(self, method, path, token=None, *, via="nginx", headers=None, **options):
         """On a new connection."""
@@ -56,9 +47,8 @@ class RunningShop:
 
     def assert_clean_audit(self, sale, *, told=None):
         """`told` is every response that buyers got."""
-        ids = {response.json()["id"] for response in told or [] if response.ok}
-        compare = [] if told is None else ["--told=-"]
-        result = self.manage("audit", f"--sale={sale.sale}", *compare, stdin="\n".join(ids))
+        ids = None if told is None else {response.json()["id"] for response in told if response.ok}
+        result = self.management.audit(sale.sale, ids)
         assert result.returncode == 0, result.stdout + result.stderr
 
     def stop(self, *names):

@@ -1,0 +1,89 @@
+"""`./dev load`: Locust against the running shop, or against one of its own if none is running."""
+
+import argparse
+import resource
+import subprocess
+import sys
+from contextlib import nullcontext, suppress
+
+from config.cores import usable_cores
+from deploy.local import application, lifecycle
+from deploy.local.errors import DevError
+from deploy.local.install import ROOT
+from deploy.local.ports import HOST
+from deploy.local.stack import Stack, user_settings
+from deploy.local.supervisor import Supervisor
+
+from .connections import ConnectionWatch
+from .scenarios import SCENARIOS
+
+
+def parser() -> argparse.ArgumentParser:
+    scenarios = "\n".join(f"  {name:<10}{scenario.summary}" for name, scenario in SCENARIOS.items())
+    options = argparse.ArgumentParser(
+        prog="./dev load",
+        description=f"Make a sale, aim Locust at it through NGINX, and audit it. The scenarios:\n\n{scenarios}",
+        epilog="Any other option goes to Locust, such as --users 50 or --processes 2.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    options.add_argument("--scenario", choices=SCENARIOS, default="shoppers")
+    options.add_argument("--stock", type=int, default=0, help="units on sale")
+    options.add_argument("--buyers", type=int, default=0, help="people in all")
+    options.add_argument("--seconds", type=int, default=0, help="the longest it may run")
+    options.add_argument("--web", action="store_true", help="start and watch it on Locust's web page")
+    options.add_argument("--html", default="reports/load.html", help="where the report goes (%(default)s)")
+    return options
+
+
+def locust_command(options: argparse.Namespace, stack: Stack) -> list[str]:
+    scenario = SCENARIOS[options.scenario]
+    buyers = options.buyers or scenario.buyers
+    has_spike = options.scenario == "shoppers" and not options.web
+    return [
+        *(sys.executable, "-m", "locust"),
+        f"--locustfile=loadtests/locustfile.py{',loadtests/spike.py' if has_spike else ''}",
+        f"--host=http://{HOST}:{stack.port('nginx')}",
+        *(f"--{name}={getattr(options, name)}" for name in ("scenario", "stock", "buyers", "seconds", "html")),
+        f"--users={buyers if scenario.at_once == scenario.buyers else scenario.at_once}",
+        f"--spawn-rate={scenario.arrivals_a_second}",
+        f"--master-bind-host={HOST}",
+        *([f"--web-host={HOST}"] if options.web else ["--headless", "--only-summary", "--loglevel=ERROR"]),
+    ]
+
+
+def connection_budget(stack: Stack) -> int:
+    workers = stack.settings.get("WEB_CONCURRENCY", str(usable_cores()))
+    pool = stack.settings.get("DATABASE_POOL_SIZE") or stack.settings.get("WEB_THREADS", "4")
+    return len(application.WEB_NODES) * int(workers) * int(pool)
+
+
+def main(arguments: list[str]) -> int:
+    options, for_locust = parser().parse_known_args(arguments)
+    with suppress(ValueError, OSError):  # Each shopper keeps a connection open.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(resource.getrlimit(resource.RLIMIT_NOFILE)[1], 65536),) * 2)
+
+    running = Stack.from_environment()
+    with (
+        nullcontext(running)
+        if Supervisor(running).is_running()
+        else lifecycle.temporary_stack(user_settings()) as stack
+    ):
+        environment = application.environment(stack)
+        print(f"Scenario {options.scenario}: {SCENARIOS[options.scenario].summary} …", flush=True)
+        with ConnectionWatch(environment["DATABASE_URL"]) as connections:
+            locust = subprocess.Popen([*locust_command(options, stack), *for_locust], cwd=ROOT, env=environment)
+            with suppress(KeyboardInterrupt):  # Locust hears Ctrl-C too, and still audits.
+                locust.wait()
+            locust.wait()
+        print(f"Web nodes' PostgreSQL connections: at most {connections.peak}, of {connection_budget(stack)} allowed.")
+        print(f"Report: {ROOT / options.html}")
+        print("FAILED" if locust.returncode else "Passed: no request failed and the audit is clean.")
+        return locust.returncode
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except DevError as error:
+        sys.exit(f"dev: {error}")
