@@ -31,6 +31,10 @@ class SaleTerms:
     hold_seconds: int
     shipping_fee: int
     ships_to: list[str]
+    lapse_limit: int | None
+    queue_rate: float | None  # None if the sale has no waiting room.
+    turn_seconds: int
+    asks_challenge: bool
     next_lapse: datetime | None
 
     def state(self, now: datetime) -> SaleState:

@@ -14,6 +14,8 @@ from shop.catalog.money import PriceField
 from .countries import countries
 
 LONGEST_HOLD = 23 * 60 * 60  # A Stripe Checkout page lasts less than a day.
+SLOWEST_QUEUE, FASTEST_QUEUE = 0.001, 100_000
+LONGEST_TURN = 60 * 60
 
 
 class SaleState(StrEnum):
@@ -54,6 +56,29 @@ class Sale(models.Model):
     shipping_fee = PriceField(default=0, help_text="For each order.")
     ships_to = ArrayField(
         models.CharField(max_length=2), default=list, blank=True, help_text="Choose none to ship everywhere."
+    )
+    lapse_limit = models.PositiveIntegerField(
+        default=3,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+        help_text="A customer who lets this many holds lapse cannot order again. Leave it empty for no limit.",
+    )
+    queue_rate = models.FloatField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(SLOWEST_QUEUE), MaxValueValidator(FASTEST_QUEUE)],
+        help_text="Shoppers let in each second. You can change it mid-sale. Leave it empty for no waiting room.",
+    )
+    turn_seconds = models.PositiveIntegerField(
+        default=120,
+        validators=[MinValueValidator(1), MaxValueValidator(LONGEST_TURN)],
+        help_text="How long a shopper who is let in has to order.",
+    )
+    asks_challenge = models.BooleanField(
+        "ask for a challenge",
+        default=False,
+        help_text="Before joining the queue, the browser must solve a puzzle. This needs JavaScript.",
     )
 
     def __str__(self) -> str:
