@@ -24,8 +24,7 @@ def shoppers(visitor: Visitor) -> str:
     visitor.think()
     visitor.page("sale page", f"/sales/{visitor.sale}/")
     if random.random() < SIGNS_IN:
-        visitor.page("sign-in page", "/accounts/login/")
-        visitor.page("sign in", "/accounts/login/", {"login": visitor.email, "password": PASSWORD})
+        visitor.sign_in(PASSWORD)
 
     buy = f"/sales/{visitor.sale}/buy/?sku={visitor.sku}"
     while True:
@@ -38,7 +37,7 @@ def shoppers(visitor: Visitor) -> str:
             answer = visitor.page("buy", buy, {"quantity": 1, "key": key})
             if answer.status_code != 409:
                 break
-        visitor.think()
+        visitor.pause(random.uniform(1, 5))
 
     path = answer.headers["Location"]
     visitor.was_given(order_id := path.split("/")[2])
@@ -80,10 +79,10 @@ def _pay(visitor: Visitor, order_id: str) -> str:
     # In a container, the gateway is not where a browser would find it.
     page = os.environ["DEMO_GATEWAY_URL"] + urlsplit(started["url"]).path
     if random.random() < IS_DECLINED:
-        visitor.post_form("gateway", page, {"outcome": "declined"})
+        visitor.post_form("gateway", page, {"outcome": "declined"}, {200})
         visitor.api("POST", "cancel", f"{order}/cancel")
         return "declined"
-    visitor.post_form("gateway", page, {"outcome": "paid", "webhook": random.choice(["once", "once", "twice"])})
+    visitor.post_form("gateway", page, {"outcome": "paid", "webhook": random.choice(["once", "once", "twice"])}, {303})
     while (state := visitor.api("GET", "order status", order))["payment_status"] == "unpaid":
         visitor.think()
     return "paid" if state["status"] == "paid" else "paid too late"

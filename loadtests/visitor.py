@@ -42,11 +42,17 @@ class Visitor:
         headers = {"Cookie": "; ".join(f"{cookie}={value}" for cookie, value in cookies.items())}
         if form is None:
             return self.request("GET", name, path, {200}, headers=headers)
-        return self.post_form(name, path, {**form, "csrfmiddlewaretoken": cookies["csrftoken"]}, headers)
+        return self.post_form(name, path, {**form, "csrfmiddlewaretoken": cookies["csrftoken"]}, {302, 409}, **headers)
 
-    def post_form(self, name: str, url: str, form: dict[str, Any], headers: dict[str, str] | None = None) -> Any:
-        headers = {"Content-Type": "application/x-www-form-urlencoded", **(headers or {})}
-        return self.request("POST", name, url, {302, 303, 402, 409}, data=urlencode(form), headers=headers)
+    def post_form(self, name: str, url: str, form: dict[str, Any], fine: Collection[int], **headers: str) -> Any:
+        headers["Content-Type"] = "application/x-www-form-urlencoded"
+        return self.request("POST", name, url, fine, data=urlencode(form), headers=headers)
+
+    def sign_in(self, password: str) -> None:
+        self.token = ""
+        self.page("sign-in page", "/accounts/login/")
+        self.page("sign in", "/accounts/login/", {"login": self.email, "password": password})
+        self.token = next(cookie.value or "" for cookie in self.client.cookiejar if cookie.name == "sessionid")
 
     def api(self, method: str, name: str, path: str, body: object = None, **headers: str) -> Any:
         """The JSON of a success or of a plain "no", such as "sold out"."""

@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import pytest
 from django.utils import timezone
 
@@ -78,9 +80,8 @@ def test_the_audit_fails_on_money_that_was_tampered_with(till, order, finding, m
 
 
 def test_the_audit_sees_a_payment_and_a_charge_that_do_not_know_each_other(till, order):
-    payment = till.pay(order)
-    payment.delete()
-    payment.save()  # Under a new id.
+    till.pay(order).events.all().delete()
+    Payment.objects.update(id=uuid4())
     assert sorted(difference.split(": ")[1] for difference in differences()) == [
         "the gateway has no record of it",
         "the gateway holds 1000, and we have no such payment",
