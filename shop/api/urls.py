@@ -6,7 +6,7 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from ninja.openapi.docs import Swagger
 
-from . import orders, payments, problems, sales
+from . import orders, payments, problems, queue, sales
 from .auth import SessionCookie, SessionToken
 
 DESCRIPTION = """
@@ -39,7 +39,7 @@ api = Api(
 )
 for kind in (Exception, HttpError, ValidationError):
     api.add_exception_handler(kind, problems.handle)  # type: ignore[arg-type]
-for module in (orders, payments, sales):
+for module in (orders, payments, queue, sales):
     api.add_router("", module.router)
 
 urlpatterns = [path("v1/", api.urls), path("auth/", include("allauth.headless.urls"))]

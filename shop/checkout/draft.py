@@ -11,12 +11,13 @@ from django.utils import timezone
 from shop.accounts.identity import Identity
 from shop.infra.refusals import NotSignedIn
 from shop.infra.statements import SqlFile, Statement, insert, send
-from shop.inventory.availability import Availability
+from shop.inventory.availability import Availability, SaleTerms
 from shop.inventory.models import NEVER_OVERSOLD
 from shop.inventory.moving import OutOfStock
 from shop.orders.limits import check_limit, refused_with
 from shop.orders.models import ONE_ORDER_FOR_A_KEY, Order, OrderLine
 from shop.orders.refusals import LimitReached
+from shop.waiting.eligibility import INELIGIBLE, check_eligible
 
 from .refusals import NotOpen
 from .request import OrderRequest
@@ -38,6 +39,7 @@ class OwnHoldLapsed(Exception):
 @dataclass(frozen=True)
 class Draft:
     buyer: Identity
+    sale: SaleTerms
     order: Order
     lines: list[OrderLine]
 
@@ -51,10 +53,11 @@ class Draft:
         order = self.order
         try:
             return send(
-                _LOCK_CUSTOMER(customer=self.buyer.user_id, session_hash=self.buyer.session_hash),
+                _lock_customer(self.buyer),
                 insert([order]),  # Before the other checks: a replay comes before every refusal.
                 insert(self.lines),
                 _CHECK_OPEN(sale=order.sale_id, now=order.created_at),
+                check_eligible(self.sale, order.customer_id, now=order.created_at),
                 check_limit(order, self.lines, now=order.created_at),
                 _CHECK_FOREIGN_KEYS,
                 *then,
@@ -73,8 +76,23 @@ class Draft:
             "own_hold_lapsed": OwnHoldLapsed(),
             ONE_ORDER_FOR_A_KEY: AlreadyPlaced(),
             NEVER_OVERSOLD: OutOfStock(),
+            **{code: refusal() for code, refusal in INELIGIBLE.items()},
         }
         return meanings.get(refused_with(error) or (diagnosis and diagnosis.constraint_name))
+
+
+def wait_for_orders_in_flight(buyer: Identity) -> None:
+    """Returns once no other node is in the middle of committing an order of this buyer's."""
+    try:
+        send(_lock_customer(buyer))
+    except DatabaseError as error:
+        if refused_with(error):
+            raise NotSignedIn from error
+        raise
+
+
+def _lock_customer(buyer: Identity) -> Statement:
+    return _LOCK_CUSTOMER(customer=buyer.user_id, session_hash=buyer.session_hash)
 
 
 def draft_order(request: OrderRequest, availability: Availability) -> Draft:
@@ -104,4 +122,4 @@ def draft_order(request: OrderRequest, availability: Availability) -> Draft:
         )
         for sku, offer, quantity in wanted
     ]
-    return Draft(request.buyer, order, lines)
+    return Draft(request.buyer, sale, order, lines)

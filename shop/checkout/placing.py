@@ -12,8 +12,10 @@ from shop.orders.availability import read_snapshot
 from shop.orders.finding import orders_of
 from shop.orders.lapsing import lapse_holds
 from shop.orders.models import Order, OrderLine
+from shop.waiting.room import tell_the_door
 
-from .draft import AlreadyPlaced, Draft, OwnHoldLapsed, draft_order
+from .door import refusal_at_the_door
+from .draft import AlreadyPlaced, Draft, OwnHoldLapsed, draft_order, wait_for_orders_in_flight
 from .quick_no import refuse_quickly, shortage
 from .refusals import KeyReused
 from .request import OrderRequest
@@ -36,12 +38,21 @@ def place_order(request: OrderRequest) -> Placed:
         return placed
 
     _check_skus(request, availability)
-    # A request that was seen before may be committing on another node, so only PostgreSQL may refuse it.
+    # A request that was seen before may be committing on another node, so the snapshot may not refuse it.
     if not seen_before:
-        refuse_quickly(availability, request.quantities)
+        refuse_quickly(availability, request)
         # Marked first: should this node die after the commit, the retry must not be told "sold out".
         snapshots.add_mark(request.sale_slug, request.mark)
+    elif refusal := refusal_at_the_door(availability.sale, request.buyer):
+        # With no turn, it can get the order that it has already made, and never a new one.
+        wait_for_orders_in_flight(request.buyer)
+        if placed := _replay(request):
+            return placed
+        raise refusal
+    return _place(request, availability)
 
+
+def _place(request: OrderRequest, availability: Availability) -> Placed:
     for _ in range(ATTEMPTS):
         draft = draft_order(request, availability)
         try:
@@ -55,6 +66,8 @@ def place_order(request: OrderRequest) -> Placed:
             _reclaim_or_refuse(request, draft, availability)
         else:
             snapshots.publish(request.sale_slug, _levels(draft, stock), mark=request.mark)
+            if availability.sale.queue_rate and not any(row.available for row in stock):
+                tell_the_door(request.sale_slug)
             return Placed(draft.order, draft.lines, is_new=True)
     raise Busy
 

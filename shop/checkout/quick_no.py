@@ -10,7 +10,9 @@ from shop.inventory.availability import Availability
 from shop.orders.refusals import LimitReached
 from shop.sales.models import SaleState
 
+from .door import refusal_at_the_door
 from .refusals import AllHeld, NotOpen, SoldOut
+from .request import OrderRequest
 
 NOT_OPEN = {
     SaleState.UPCOMING: "This sale has not started yet.",
@@ -19,10 +21,12 @@ NOT_OPEN = {
 }
 
 
-def refuse_quickly(availability: Availability, quantities: Mapping[str, int]) -> None:
-    sale, now = availability.sale, timezone.now()
+def refuse_quickly(availability: Availability, request: OrderRequest) -> None:
+    sale, quantities, now = availability.sale, request.quantities, timezone.now()
     if reason := NOT_OPEN.get(sale.state(now)):
         raise NotOpen(reason)
+    if refusal := refusal_at_the_door(sale, request.buyer):
+        raise refusal
 
     by_product: Counter[int] = Counter()
     for sku, quantity in quantities.items():

@@ -6,6 +6,7 @@ from django import forms
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -16,6 +17,8 @@ from shop.checkout.request import KEY_PATTERN, MOST_OF_A_LINE, OrderRequest
 from shop.infra.refusals import NotFound, NotSignedIn, Refusal
 from shop.orders.availability import current_availability
 from shop.orders.models import KEY_LENGTH, Order
+from shop.waiting.line import State
+from shop.waiting.room import find_place
 
 from .errors import render_with_refusal
 
@@ -52,5 +55,10 @@ def _buy(request: HttpRequest, slug: str, buyer: Identity) -> HttpResponse:
         except Refusal as error:
             refusal = error
 
-    context = {"sale": availability.sale, "offer": availability.offers[sku], "form": form}
+    # Only now: a repeat of an order that was placed gets that order, even after the turn.
+    place = find_place(availability, buyer) if availability.sale.queue_rate else None
+    if place and place.state != State.ADMITTED:
+        return redirect(reverse("waiting_room", args=[slug], query={"sku": sku}))
+
+    context = {"sale": availability.sale, "offer": availability.offers[sku], "form": form, "place": place}
     return render_with_refusal(request, "storefront/buy.html", context, refusal)

@@ -3,7 +3,7 @@ from django.test import Client
 
 from shop.accounts.models import User
 from tests.support.api import problem
-from tests.support.selling import make_buyer, make_sale
+from tests.support.selling import make_buyer, make_sale, verify_email
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -31,7 +31,7 @@ def test_a_cookie_needs_its_csrf_token():
 
 def test_an_email_and_password_give_a_token_until_the_password_changes():
     make_sale(stock=1)
-    user = User.objects.create_user("Buyer@Example.com", "a long password")
+    user = verify_email(User.objects.create_user("Buyer@Example.com", "a long password"))
     credentials = {"email": "BUYER@example.com", "password": "a long password"}
     reply = Client().post("/api/auth/app/v1/auth/login", credentials, content_type="application/json")
     client = Client(enforce_csrf_checks=True, headers={"X-Session-Token": reply.json()["meta"]["session_token"]})

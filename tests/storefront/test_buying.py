@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from shop.catalog.models import Product
@@ -15,13 +17,17 @@ def signed_in(client):
     return client
 
 
-def test_signing_up_returns_to_the_purchase(client, mailoutbox):
+def test_signing_up_returns_to_the_purchase_which_waits_for_a_confirmed_email(client, mailoutbox):
     make_sale(stock=1)
     assert BUY in client.get("/sales/drop/").text
     assert client.get(BUY).url == "/accounts/login/?next=/sales/drop/buy/%3Fsku%3DA"
     form = {"email": "New@Example.com", "password1": "a long password", "next": BUY}
     assert client.post("/accounts/signup/", form).url == BUY
     assert mailoutbox[0].to == ["new@example.com"]
+
+    refused = client.post(BUY, {"quantity": 1, "key": "k"})
+    assert (refused.status_code, "Send the link again" in refused.text) == (403, True)
+    client.post(re.search(r"/accounts/confirm-email/\S+", mailoutbox[0].body)[0])
     assert "held for you" in client.post(BUY, {"quantity": 1, "key": "k"}, follow=True).text
 
 

@@ -3,6 +3,7 @@
 import uuid
 from datetime import timedelta
 
+from allauth.account.models import EmailAddress
 from django.utils import timezone
 
 from shop.accounts.identity import Identity
@@ -30,7 +31,12 @@ def make_sale(slug="drop", *, stock, **terms):
 
 
 def make_buyer():
-    return User.objects.create_user(f"{uuid.uuid4().hex}@example.com")
+    return verify_email(User.objects.create_user(f"{uuid.uuid4().hex}@example.com"))
+
+
+def verify_email(user):
+    EmailAddress.objects.create(user=user, email=user.email, verified=True, primary=True)
+    return user
 
 
 def make_buyers(count):

@@ -15,6 +15,7 @@ from shop.inventory.models import MOST_UNITS
 from shop.inventory.moving import adjust_stock
 from shop.sales.countries import countries
 from shop.sales.models import Offer, Sale
+from shop.waiting.room import tell_the_door
 
 
 class NewOfferForm(forms.ModelForm):
@@ -62,7 +63,7 @@ class SaleForm(forms.ModelForm):
 @admin.register(Sale)
 class SaleAdmin(admin.ModelAdmin):
     form = SaleForm
-    list_display = ["name", "state", "starts_at", "ends_at"]
+    list_display = ["name", "state", "starts_at", "ends_at", "queue_rate"]
     search_fields = ["name", "slug"]
     prepopulated_fields = {"slug": ["name"]}
 
@@ -73,6 +74,8 @@ class SaleAdmin(admin.ModelAdmin):
         super().save_model(request, obj, form, change)
         for slug in {obj.slug, form.initial.get("slug", obj.slug)}:
             transaction.on_commit(partial(snapshots.expire, slug))
+        if change and obj.queue_rate:
+            transaction.on_commit(partial(tell_the_door, obj.slug))
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
         super().save_formset(request, form, formset, change)

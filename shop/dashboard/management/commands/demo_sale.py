@@ -2,6 +2,7 @@ import json
 import re
 from argparse import ArgumentTypeError
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -14,7 +15,7 @@ from shop.dashboard.demo import PASSWORD, require_demo_mode
 from shop.dashboard.demo.people import create_people, sign_in
 from shop.dashboard.demo.sales import put_up
 from shop.inventory.models import MOST_UNITS
-from shop.sales.models import LONGEST_HOLD, Sale
+from shop.sales.models import FASTEST_QUEUE, LONGEST_HOLD, LONGEST_TURN, SLOWEST_QUEUE, Sale
 
 YEAR = 365 * 24 * 60 * 60
 
@@ -33,9 +34,14 @@ class Command(BaseCommand):
         parser.add_argument("--hold", default=600, type=_between(1, LONGEST_HOLD), help="seconds")
         parser.add_argument("--buyers", default=0, type=_between(0, 1_000_000))
         parser.add_argument("--starts-in", default=0, type=_between(-YEAR, YEAR), help="seconds")
+        parser.add_argument("--queue-rate", type=_rate, help="admissions a second; gives the sale a waiting room")
+        parser.add_argument("--turn", default=120, type=_between(1, LONGEST_TURN), help="seconds to order in")
+        parser.add_argument("--challenge", action="store_true", help="ask for one before joining the queue")
 
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
         require_demo_mode()
+        if options["challenge"] and not options["queue_rate"]:
+            raise CommandError("--challenge needs a waiting room. Give --queue-rate too.")
         skus = [f"{slug.upper()}-{number}" for number in range(1, options["offers"] + 1)]
         try:
             with transaction.atomic():
@@ -46,6 +52,9 @@ class Command(BaseCommand):
                     starts_at=timezone.now() + timedelta(seconds=options["starts_in"]),
                     limit=options["limit"],
                     hold_seconds=options["hold"],
+                    queue_rate=options["queue_rate"],
+                    turn_seconds=options["turn"],
+                    asks_challenge=options["challenge"],
                 )
                 for sku in skus:
                     product = Product.objects.create(name=f"Demo product {sku}")
@@ -61,6 +70,13 @@ def _slug(text: str) -> str:
     if not re.fullmatch(r"[a-z0-9_-]{1,50}", text):
         raise ArgumentTypeError("must be 1 to 50 lower-case letters, digits, hyphens or underscores")
     return text
+
+
+def _rate(text: str) -> float:
+    with suppress(ValueError):
+        if SLOWEST_QUEUE <= float(text) <= FASTEST_QUEUE:
+            return float(text)
+    raise ArgumentTypeError(f"must be a number from {SLOWEST_QUEUE} to {FASTEST_QUEUE}")
 
 
 def _between(least: int, most: int) -> Callable[[str], int]:

@@ -1,0 +1,25 @@
+// Ask for this page again when the server says to, and swap in the part that changes.
+const room = document.getElementById("room");
+const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+
+// Returns the seconds until the next ask, or 0 if the wait is over.
+async function refresh() {
+  const response = await fetch(location.href, { redirect: "manual", signal: AbortSignal.timeout(20_000) });
+  if (response.status >= 500 || response.status === 429) throw new Error(`The shop answered ${response.status}`);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const fresh = page.getElementById("room");
+  const seconds = Number(fresh?.dataset.retryAfter ?? 0);
+  if (seconds) {
+    room.replaceChildren(...fresh.childNodes);
+    document.title = page.title;
+  }
+  return seconds;
+}
+
+let seconds = Number(room.dataset.retryAfter);
+while (seconds) {
+  await pause(seconds);
+  // After a failure, at random, so that the crowd does not come back all at once.
+  seconds = await refresh().catch(() => 5 + Math.random() * 20);
+}
+location.reload(); // The server knows what comes next: the buy form, "sold out", or joining again.
