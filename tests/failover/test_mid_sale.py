@@ -9,6 +9,9 @@ import pytest
 
 from deploy.local.lifecycle import temporary_stack
 from deploy.local.redis_process import ask
+from deploy.local.redis_sentinel import SERVERS
+from deploy.local.supervisor import Supervisor
+from shop.infra.locks import store
 from tests.infra.locks.rivals import until
 from tests.support.running_shop import RunningShop, answers
 
@@ -22,6 +25,12 @@ def shop():
     settings = {"REDIS_TOPOLOGY": "sentinel", "CHECKOUT_STRATEGY": "redis_lock", "WEB_CONCURRENCY": "1"}
     with temporary_stack(settings) as stack:
         yield RunningShop(stack)
+
+
+def run(shop, code):
+    result = shop.manage("shell", "--no-imports", "-c", code)
+    assert result.returncode == 0, result.stderr
+    return result.stdout.strip()
 
 
 class Crowd:
@@ -52,10 +61,11 @@ def test_sales_go_on_and_add_up_after_the_primary_is_killed(shop, replica_is_cut
     ask(stack.port(primary), "SET", "last", sale.sale)
     until(lambda: ask(stack.port(replica), "GET", "last") == sale.sale.encode())
     if replica_is_cut_off:
+        offer = run(shop, "from shop.inventory.models import Stock; print(Stock.objects.latest('pk').pk)")
+        *_, counter = store.keys(f"stock:{offer}")
         cut_off(stack, replica)
         # As if the primary's clock were a day ahead, so that the replica's tokens will be behind the fence.
-        ahead = "Lock(f'stock:{Stock.objects.latest(\"pk\").pk}').raise_token_floor(int((time.time() + 86400) * 1e6))"
-        assert shop.manage("shell", "-c", f"import time; from shop.infra.locks import Lock; {ahead}").returncode == 0
+        assert ask(stack.port(primary), "SET", counter, str(int((time.time() + 86400) * 1e6)))
 
     crowd = Crowd(shop, sale)
     with ThreadPoolExecutor(8) as threads:
@@ -74,5 +84,11 @@ def test_sales_go_on_and_add_up_after_the_primary_is_killed(shop, replica_is_cut
     assert all("Retry-After" in response.headers for response in crowd.refused)
     shop.assert_clean_audit(sale, told=responses)
     pause = max(later - earlier for earlier, later in itertools.pairwise(sorted(crowd.sold_at)))
-    print(f"Sales paused for {pause:.1f} s.")
     assert pause < 10
+    until(lambda: "pong" in run(shop, "from config.celery import app; print(app.control.ping(limit=1))"), 90)
+
+
+def test_a_node_starts_while_redis_is_down(shop):
+    shop.stop(*SERVERS)
+    shop.restart("web-1")
+    assert "redis_not_warmed" in Supervisor(shop.stack).log("web-1").read_text()
