@@ -16,7 +16,11 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SHOP_NAME}] "
 ACCOUNT_SESSION_REMEMBER = True
-ALLAUTH_TRUSTED_PROXY_COUNT = 1
+ACCOUNT_ADAPTER = "shop.infra.ratelimits.adapter.AccountAdapter"
+# limits.py takes their place. allauth's own live in the cache, and refuse every sign-in while that is down.
+ACCOUNT_RATE_LIMITS = False
+# A way in that strangers cannot shut by guessing at the password.
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 
 # Lets an API client trade an email and password for an X-Session-Token.
 HEADLESS_CLIENTS = ("app",)

@@ -58,6 +58,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "shop.api.middleware.ApiRateLimits",
+    "shop.storefront.errors.PageRateLimits",
     "shop.storefront.errors.RefusalPages",
 ]
 

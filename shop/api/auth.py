@@ -1,6 +1,7 @@
 """The two ways to be signed in. Neither loads the user: see `Identity`."""
 
 from django.conf import settings
+from django.contrib.sessions.backends.base import SessionBase
 from django.http import HttpRequest
 from ninja.security import APIKeyCookie, APIKeyHeader
 from ninja.utils import check_csrf
@@ -15,11 +16,18 @@ class SignedIn(HttpRequest):
     auth: Identity
 
 
+def session_of(request: HttpRequest) -> SessionBase:
+    """The token's session, or else the cookie's. Kept, so that the rate limit and the view share one read of it."""
+    token = request.headers.get(SessionToken.param_name)
+    session: SessionBase = request.META.setdefault("api.session", SessionStore(token) if token else request.session)
+    return session
+
+
 class SessionToken(APIKeyHeader):
     param_name = "X-Session-Token"
 
     def authenticate(self, request: HttpRequest, key: str | None) -> Identity | None:
-        return Identity.from_session(SessionStore(key)) if key else None
+        return Identity.from_session(session_of(request)) if key else None
 
 
 class SessionCookie(APIKeyCookie):

@@ -1,10 +1,14 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
+from redis import RedisError
 
-from shop.infra.refusals import NotFound
+from shop.infra.ratelimits.enforcing import enforce_limits
+from shop.infra.refusals import NotFound, RateLimited
 
-from .problems import LARGEST_BODY, MEDIA_TYPE, MethodNotAllowed, TooLarge, problem
+from .auth import session_of
+from .problems import LARGEST_BODY, MEDIA_TYPE, MethodNotAllowed, TooLarge, handle, problem
 
 type View = Callable[[HttpRequest], HttpResponse]
 
@@ -28,3 +32,13 @@ def api_problems(get_response: View) -> View:
         return response
 
     return middleware
+
+
+class ApiRateLimits(MiddlewareMixin):
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
+        try:
+            if request.path_info.startswith("/api/"):
+                enforce_limits(request, session_of(request))
+        except (RateLimited, RedisError) as error:
+            return handle(request, error)
+        return None

@@ -1,5 +1,7 @@
 """The ways of saying no. The API turns a refusal into a problem document, and the storefront into a page."""
 
+import math
+
 from django.db import InterfaceError, OperationalError
 from psycopg.errors import DeadlockDetected, LockNotAvailable, QueryCanceled
 from psycopg_pool import PoolTimeout
@@ -37,6 +39,15 @@ class Invalid(Refusal):
     def __init__(self, errors: dict[str, str]) -> None:
         self.errors = errors
         super().__init__(" ".join(f"{field}: {problem.rstrip('.')}." for field, problem in errors.items()))
+
+
+class RateLimited(Refusal):
+    code, status = "rate_limited", 429
+
+    def __init__(self, seconds: int) -> None:
+        self.retry_after = seconds
+        count, unit = (seconds, "second") if seconds < 120 else (math.ceil(seconds / 60), "minute")
+        super().__init__(f"There have been too many tries. Try again in {count} {unit}{'' if count == 1 else 's'}.")
 
 
 class ServerError(Refusal):

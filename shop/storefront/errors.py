@@ -7,18 +7,27 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
+from redis import RedisError
 
-from shop.infra.refusals import NotFound, Refusal, ServerError, as_refusal
+from shop.infra.ratelimits.enforcing import enforce_limits
+from shop.infra.refusals import NotFound, RateLimited, Refusal, ServerError, as_refusal
 
 log = logging.getLogger(__name__)
 
 
 class RefusalPages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        refusal = as_refusal(error)
-        if refusal and refusal is not error:
-            log.warning("outage error=%r", error)
-        return _page(refusal) if refusal else None
+        return _page_for(error)
+
+
+class PageRateLimits(MiddlewareMixin):
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
+        try:
+            if not request.path_info.startswith("/api/"):
+                enforce_limits(request, request.session)
+        except (RateLimited, RedisError) as error:
+            return _page_for(error)
+        return None
 
 
 def render_with_refusal(
@@ -36,6 +45,13 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 def server_error(request: HttpRequest) -> HttpResponse:
     """An outage that strikes in a middleware, such as when the session is saved, ends up here."""
     return _page(as_refusal(sys.exception()) or ServerError())
+
+
+def _page_for(error: Exception) -> HttpResponse | None:
+    refusal = as_refusal(error)
+    if refusal and refusal is not error:
+        log.warning("outage error=%r", error)
+    return _page(refusal) if refusal else None
 
 
 def _page(refusal: Refusal) -> HttpResponse:

@@ -1,0 +1,53 @@
+"""Which allowances a request draws on."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import SESSION_KEY, user_logged_in
+from django.contrib.sessions.backends.base import SessionBase
+from django.dispatch import receiver
+from django.http import HttpRequest
+
+from .addresses import client_network
+from .allowances import give_back, spend
+from .emails import email_digest
+from .rules import Rule
+
+PRESUMED_FAILURES = "ratelimits.presumed_failures"
+
+
+def enforce_limits(request: HttpRequest, session: SessionBase) -> None:
+    """Count the request or raise `RateLimited`, with no SQL. `session` is the one that the view will go by."""
+    # Not POST alone: django-allauth's API checks a password before it looks at the method.
+    if request.method == "GET" or not settings.RATE_LIMITS or not request.resolver_match:
+        return
+    view = request.resolver_match.view_name
+    allowances = {
+        _key(name, rule, _whose(rule, request, session, limit.views[view])): rule
+        for name, limit in settings.LIMITS.items()
+        if view in limit.views
+        for rule in limit.rules
+    }
+    spend(allowances)
+    request.META[PRESUMED_FAILURES] = {key: rule for key, rule in allowances.items() if rule.failures_only}
+
+
+@receiver(user_logged_in)
+def _forgive(request: HttpRequest, **kwargs: Any) -> None:
+    """A try counts as a failure until it succeeds, or guesses sent all at once would all be checked."""
+    give_back(request.META.pop(PRESUMED_FAILURES, {}))
+
+
+def _whose(rule: Rule, request: HttpRequest, session: SessionBase, email_field: str | None) -> str:
+    if rule.per == "account" and SESSION_KEY in session:
+        return str(session[SESSION_KEY])
+    if rule.per == "email" and email_field:
+        return email_digest(request, email_field)
+    if rule.per == "email+address" and email_field:
+        return f"{email_digest(request, email_field)}:{client_network(request)}"
+    return client_network(request)
+
+
+def _key(name: str, rule: Rule, whose: str) -> str:
+    counted = "failures" if rule.failures_only else "requests"
+    return f"ratelimit:{name}:{rule.count}-{counted}/{rule.seconds}:{rule.per}:{whose}"

@@ -1,0 +1,56 @@
+import runpy
+
+import pytest
+from django.urls import URLResolver, get_resolver
+
+from config.env import ROOT
+from shop.infra.ratelimits.rules import Rule, parse_rules
+
+# They take no password and send no mail, or belong to features of django-allauth that are off.
+NEED_NO_LIMIT = {
+    *("account_logout", "account_inactive", "account_email_verification_sent", "account_confirm_login_code"),
+    *("account_reset_password_done", "account_reset_password_from_key_done"),
+    *("config", "current_session", "refresh", "confirm_login_code", "resend_email_verification_code"),
+    *("manage_phone", "verify_phone", "resend_phone_verification_code"),
+}
+
+
+def view_names(resolver, prefix=""):
+    for each in resolver.url_patterns:
+        if isinstance(each, URLResolver):
+            yield from view_names(each, f"{prefix}{each.namespace}:" if each.namespace else prefix)
+        elif each.name:
+            yield prefix + each.name
+
+
+def test_every_limit_hangs_on_real_views_and_no_account_view_is_forgotten(settings):
+    limited = {view for limit in settings.LIMITS.values() for view in limit.views}
+    views = set(view_names(get_resolver()))
+    assert limited - views - {"waiting_room", "api:queue"} == set()
+    unlimited = {view.split(":")[-1] for view in views - limited if view.startswith(("account_", "headless:"))}
+    assert unlimited - NEED_NO_LIMIT == set()
+
+
+def test_rules_read_as_written():
+    rules = parse_rules("5/S per address,  10 failures/15m per email", ("address", "email"), failures=True)
+    assert rules == (Rule(5, 1, "address"), Rule(10, 900, "email", failures_only=True))
+    assert parse_rules("off", ()) == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "allowed"),
+    [
+        ("RATE_LIMITS", "some", "off"),
+        ("RATE_LIMIT_ORDER", "100", "100/m per account"),
+        ("RATE_LIMIT_ORDER", "0/m per account", "100/m per account"),
+        ("RATE_LIMIT_ORDER", "5/0m per account", "100/m per account"),
+        ("RATE_LIMIT_ORDER", "5/m per email", "one of: address, account"),
+        ("RATE_LIMIT_JOIN", "5 failures/m per account", "60/m per account"),
+        ("RATE_LIMIT_SIGN_IN", "5/week per email", "s, m, h or d"),
+        ("TRUSTED_PROXIES", "nginx", "10.0.0.0/8"),
+    ],
+)
+def test_a_bad_value_stops_the_start(name, value, allowed, monkeypatch):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(SystemExit, match=f"{name} is {value!r}.*{allowed}"):
+        runpy.run_path(ROOT / "config/settings/limits.py")
