@@ -57,3 +57,14 @@ def test_the_limit_adds_one_round_trip_to_an_order(by_cookie, monkeypatch):
     monkeypatch.setattr(connection, "send_packed_command", record)
     assert shopper.order().status_code == 201
     assert [sum(word in each for each in sent) for word in (b"session:", b"ratelimit:")] == [1, 1]
+
+
+def test_joining_is_limited_by_account_and_asking_for_a_place_is_not(set_limit):
+    make_sale(stock=1, queue_rate=1)
+    set_limit("join", "2/h per account")
+    shopper, browser, queue = Shopper(), Client(), "/api/v1/sales/drop/queue"
+    browser.force_login(shopper.user)
+    assert [shopper.post(queue).status_code for _ in range(3)] == [200, 200, 429]
+    assert refused(browser.post("/sales/drop/queue/"))
+    assert shopper.get(queue).status_code == 200
+    assert not refused(Shopper().post(queue))

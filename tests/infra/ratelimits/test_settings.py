@@ -26,7 +26,7 @@ def view_names(resolver, prefix=""):
 def test_every_limit_hangs_on_real_views_and_no_account_view_is_forgotten(settings):
     limited = {view for limit in settings.LIMITS.values() for view in limit.views}
     views = set(view_names(get_resolver()))
-    assert limited - views - {"waiting_room", "api:queue"} == set()
+    assert limited - views == set()
     unlimited = {view.split(":")[-1] for view in views - limited if view.startswith(("account_", "headless:"))}
     assert unlimited - NEED_NO_LIMIT == set()
 
@@ -54,3 +54,9 @@ def test_a_bad_value_stops_the_start(name, value, allowed, monkeypatch):
     monkeypatch.setenv(name, value)
     with pytest.raises(SystemExit, match=f"{name} is {value!r}.*{allowed}"):
         runpy.run_path(ROOT / "config/settings/limits.py")
+
+
+@pytest.mark.parametrize(("value", "on"), [("", True), ("off", False)])
+def test_limits_are_on_unless_the_environment_says_off(value, on, monkeypatch):
+    monkeypatch.setenv("RATE_LIMITS", value)
+    assert runpy.run_path(ROOT / "config/settings/limits.py")["RATE_LIMITS"] is on
