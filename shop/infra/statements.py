@@ -5,12 +5,13 @@ Outside a transaction, PostgreSQL runs them as one and commits by itself: all of
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from django.db import connection
-from django.db.models import Model
-from django.db.models.sql import InsertQuery
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.models import Field, Model
+from django.db.models.expressions import DatabaseDefault
 
 
 class Statement(NamedTuple):
@@ -30,13 +31,21 @@ class SqlFile:
 
 
 def insert(objects: Sequence[Model]) -> Statement:
-    """The INSERT that `bulk_create` would send, so that a new model field needs no change here."""
-    options = objects[0]._meta
-    query = InsertQuery(type(objects[0]))
-    fields = [field for field in options.concrete_fields if field is not options.auto_field and not field.generated]
-    query.insert_values(fields, list(objects))
-    [(sql, params)] = query.get_compiler(connection=connection).as_sql()
-    return Statement(sql, params)
+    """An INSERT of every field, so that a new one needs no change here. It skips the ORM's slow compiler."""
+    database = connections[DEFAULT_DB_ALIAS]
+    head, fields = _insert_head(type(objects[0]))
+    rows, params = [], []
+    for each in objects:
+        row = []
+        for field in fields:
+            value = field.pre_save(each, add=True)
+            if isinstance(value, DatabaseDefault):
+                row.append("DEFAULT")
+            else:
+                row.append("%s")
+                params.append(field.get_db_prep_save(value, database))
+        rows.append(f"({', '.join(row)})")
+    return Statement(f"{head} VALUES {', '.join(rows)}", params)
 
 
 def send(*statements: Statement) -> list[tuple[Any, ...]]:
@@ -44,3 +53,11 @@ def send(*statements: Statement) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(";\n".join(cursor.mogrify(*statement) for statement in statements))
         return [row for result in cursor.results() if result.rowcount > 0 and result.description for row in result]
+
+
+@cache
+def _insert_head(model: type[Model]) -> tuple[str, list[Field]]:
+    options, quote = model._meta, connection.ops.quote_name
+    fields = [field for field in options.concrete_fields if field is not options.auto_field and not field.generated]
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    return f"INSERT INTO {quote(options.db_table)} ({columns})", fields
