@@ -11,3 +11,4 @@ from .files import *  # noqa: F403
 from .mail import *  # noqa: F403
 from .selling import *  # noqa: F403
 from .payments import *  # noqa: F403
+from .live import *  # noqa: F403

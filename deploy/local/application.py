@@ -1,6 +1,7 @@
 """The shop's own processes, and the settings they run with."""
 
 import os
+import shutil
 from pathlib import Path
 from string import Template
 
@@ -11,6 +12,7 @@ from .program import Program, answers_http
 from .stack import Stack
 
 WEB_NODES = ("web-1", "web-2")
+LIVE_NODES = ("live-1", "live-2")
 MANAGE = [str(VENV / "bin" / "python"), str(ROOT / "manage.py")]
 
 
@@ -28,7 +30,8 @@ def environment(stack: Stack) -> dict[str, str]:
 def programs(stack: Stack) -> list[Program]:
     celery = [str(VENV / "bin" / "celery"), "--app=config.celery"]
     own = [
-        *(_web(stack, name) for name in WEB_NODES),
+        *(_node(stack, name, "config.gunicorn") for name in WEB_NODES),
+        *(_node(stack, name, "config.gunicorn_live") for name in LIVE_NODES),
         Program("worker", [*celery, "worker"]),
         *(Program(name, [*celery, "beat"]) for name in ("beat-1", "beat-2")),
     ]
@@ -37,22 +40,27 @@ def programs(stack: Stack) -> list[Program]:
     return [*own, gateway.program(stack), _nginx(stack)]
 
 
-def _web(stack: Stack, name: str) -> Program:
+def _node(stack: Stack, name: str, configuration: str) -> Program:
     port = stack.port(name)
-    command: list[str | Path] = [VENV / "bin" / "gunicorn", "--config=python:config.gunicorn", f"--bind={HOST}:{port}"]
+    command: list[str | Path] = [VENV / "bin" / "gunicorn", f"--config=python:{configuration}", f"--bind={HOST}:{port}"]
     return Program(name, command, port=port, ready=answers_http(port, "/readyz"))
 
 
 def _nginx(stack: Stack) -> Program:
     folder = stack.folder("nginx")
 
+    def upstream(nodes: tuple[str, ...]) -> str:
+        return " ".join(f"server {HOST}:{stack.port(name)} max_fails=0;" for name in nodes)
+
     def write_configuration() -> None:
+        for shared in (ROOT / "deploy" / "nginx").glob("*.conf"):
+            shutil.copyfile(shared, folder / shared.name)  # They include each other, which NGINX looks for here.
         text = Template((ROOT / "deploy" / "local" / "nginx.conf").read_text()).substitute(
             # Started as root, its workers would be nobody, who may not be able to reach this folder.
             user="" if os.geteuid() else "user root;",
-            shared=ROOT / "deploy" / "nginx",
             listen=f"{HOST}:{stack.port('nginx')}",
-            web=" ".join(f"server {HOST}:{stack.port(name)} max_fails=0;" for name in WEB_NODES),
+            web=upstream(WEB_NODES),
+            live=upstream(LIVE_NODES),
             s3=f"{HOST}:{stack.port('s3')}",
         )
         (folder / "nginx.conf").write_text(text)

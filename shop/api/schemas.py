@@ -9,7 +9,6 @@ from typing import Annotated
 from uuid import UUID
 
 from django.conf import settings
-from django.utils import timezone
 from pydantic import AfterValidator, BaseModel, Field
 
 from shop.catalog.models import SKU_LENGTH
@@ -106,10 +105,10 @@ class SaleOut(BaseModel):
     offers: list[OfferOut]
 
     @classmethod
-    def of(cls, availability: Availability) -> "SaleOut":
+    def of(cls, availability: Availability, now: datetime) -> "SaleOut":
         sale = availability.sale
         return cls(
-            state=sale.state(timezone.now()),
+            state=sale.state(now),
             starts_at=sale.starts_at,
             ends_at=sale.ends_at,
             limit=sale.limit,

@@ -57,3 +57,8 @@ class Availability:
     sale: SaleTerms
     offers: dict[str, OfferTerms]  # By SKU, as is `levels`.
     levels: dict[str, Level]
+    revision: int = 0  # When any of the above last changed, in microseconds.
+
+    def version(self, now: datetime) -> int:
+        """Rises with every change, and also when the clock opens or ends the sale. It is the same on every node."""
+        return self.revision + sum(1 for moment in (self.sale.starts_at, self.sale.ends_at) if moment and moment <= now)

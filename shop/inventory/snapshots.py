@@ -1,6 +1,7 @@
 """A sale's availability as kept in Redis, with the marks of the requests that may have placed an order.
 
 One hash for each sale holds `sale`, `offer:<sku>` and `level:<sku>`, so that checkout reads only what it needs.
+The scripts that change it also tell the live nodes, at no cost of a round trip.
 """
 
 import json
@@ -15,6 +16,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 from redis import RedisError
 
+from shop.infra import fanout
 from shop.infra.redis import Script, state_redis
 
 from .availability import Availability, Level, OfferTerms, SaleTerms
@@ -26,9 +28,12 @@ REBUILD_EVERY_MS = 1000
 USABLE_FOR_MS = 2000
 KEEP_SECONDS = 24 * 60 * 60
 KEEP_UNKNOWN_SECONDS = 5
+TOPIC_PREFIX = "sales/"
 
-_READ, _STORE, _PUBLISH, _EXPIRE = (
-    Script(Path(__file__).with_name("lua") / f"{name}.lua") for name in ("read", "store", "publish", "expire")
+_LUA = Path(__file__).with_name("lua")
+_READ = Script(_LUA / "read.lua")
+_STORE, _PUBLISH, _EXPIRE = (
+    Script(_LUA / "changed.lua", _LUA / f"{name}.lua") for name in ("store", "publish", "expire")
 )
 _SALE, _OFFER = TypeAdapter(SaleTerms), TypeAdapter(OfferTerms)
 
@@ -62,7 +67,8 @@ def read(slug: str, *, skus: Collection[str] = (), mark: str = "") -> Reading | 
         return Reading(None, marked=False)
     offers = {sku: _OFFER.validate_json(text) for sku, text in _of_kind("offer", fields).items()}
     levels = {sku: Level(*map(int, fields[f"level:{sku}"].split())) for sku in offers}
-    return Reading(Availability(_SALE.validate_json(fields["sale"]), offers, levels), reply["marked"])
+    sale = _SALE.validate_json(fields["sale"])
+    return Reading(Availability(sale, offers, levels, int(fields.get("revision", 0))), reply["marked"])
 
 
 def store(
@@ -75,7 +81,7 @@ def store(
         fields |= _level_fields(availability.levels)
     before = {f"level:{sku}": text for sku, text in turn.levels_before.items()}
     keep = KEEP_SECONDS if availability else KEEP_UNKNOWN_SECONDS
-    _STORE(state_redis(), _keys(slug), [turn.started, keep, *map(json.dumps, (fields, before, list(marks)))])
+    _change(_STORE, slug, turn.started, keep, *map(json.dumps, (fields, before, list(marks))))
 
 
 def add_mark(slug: str, mark: str) -> None:
@@ -85,7 +91,7 @@ def add_mark(slug: str, mark: str) -> None:
 def publish(slug: str, levels: Mapping[str, Level], *, mark: str = "") -> None:
     """Pass on a committed change of stock. The mark is set again, in case Redis lost it meanwhile."""
     with _the_next_rebuild_will_do():
-        _PUBLISH(state_redis(), _keys(slug), [mark, json.dumps(_level_fields(levels))])
+        _change(_PUBLISH, slug, mark, json.dumps(_level_fields(levels)))
 
 
 def publish_offers(offer_ids: Collection[int]) -> None:
@@ -100,7 +106,11 @@ def publish_offers(offer_ids: Collection[int]) -> None:
 def expire(slug: str) -> None:
     """Make the next reader rebuild, after a change to the sale itself."""
     with _the_next_rebuild_will_do():
-        _EXPIRE(state_redis(), _keys(slug))
+        _change(_EXPIRE, slug)
+
+
+def _change(script: Script, slug: str, *arguments: str | int) -> None:
+    script(state_redis(), _keys(slug), [*arguments, fanout.CHANNEL, TOPIC_PREFIX + slug])
 
 
 def _keys(slug: str) -> list[str]:

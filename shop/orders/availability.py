@@ -72,6 +72,7 @@ def _rebuild(slug: str, turn: snapshots.Turn) -> None:
 
 
 def _load(slug: str) -> Availability | None:
+    revision = time.time_ns() // 1000  # Used only while Redis, which keeps the real one, is away.
     next_lapse = Order.objects.held().filter(sale=OuterRef("id")).order_by("expires_at").values("expires_at")[:1]
     sales = Sale.objects.filter(slug=slug).annotate(next_lapse=Subquery(next_lapse))
     terms = sales.values(*SaleTerms.__annotations__).first()
@@ -82,4 +83,4 @@ def _load(slug: str) -> Availability | None:
         offer, variant = stock.offer, stock.offer.variant
         offers[variant.sku] = OfferTerms(offer.id, variant.product_id, variant.full_name, offer.price)
         levels[variant.sku] = Level.of(stock)
-    return Availability(SaleTerms(**terms), offers, levels)
+    return Availability(SaleTerms(**terms), offers, levels, revision)

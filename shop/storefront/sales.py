@@ -3,9 +3,11 @@
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
+from shop.infra.edge import shared_for_a_second
 from shop.orders.availability import current_availability
 from shop.sales.models import Sale
 
@@ -20,8 +22,13 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def sale(request: HttpRequest, slug: str) -> HttpResponse:
-    levels = current_availability(slug).levels
+    availability, now = current_availability(slug), timezone.now()
+    levels = availability.levels
     sale = get_object_or_404(Sale, slug=slug)
     offers = sale.offers.select_related("variant__product").prefetch_related("variant__product__images")
     shelf = [(offer, levels[offer.variant.sku]) for offer in offers if offer.variant.sku in levels]
-    return render(request, "storefront/sale.html", {"sale": sale, "shelf": shelf})
+    page = render_to_string(
+        "storefront/sale.html", {"sale": sale, "shelf": shelf, "version": availability.version(now)}, request
+    )
+    # An old copy is better than a stampede, and the page brings itself up to date.
+    return HttpResponse(page, headers=shared_for_a_second(now, while_refilling=30))

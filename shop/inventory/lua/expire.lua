@@ -7,3 +7,4 @@ if redis.call('EXISTS', snapshot) == 1 then
   redis.call('HDEL', snapshot, 'taken_at')
   redis.call('HSET', snapshot, 'turn', string.format('%d%06d', time[1], time[2]))
 end
+announce()

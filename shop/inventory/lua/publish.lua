@@ -7,7 +7,16 @@ if redis.call('EXISTS', snapshot) == 0 then return end
 
 local function version(level) return tonumber(string.match(level, '%d+')) end
 
+local changed = false
 for name, level in pairs(levels) do
   local stored = redis.call('HGET', snapshot, name)
-  if not stored or version(level) > version(stored) then redis.call('HSET', snapshot, name, level) end
+  if not stored or version(level) > version(stored) then
+    redis.call('HSET', snapshot, name, level)
+    changed = true
+  end
+end
+
+if changed then
+  redis.call('HSET', snapshot, 'revision', revision_after(redis.call('HGET', snapshot, 'revision')))
+  announce()
 end

@@ -26,7 +26,7 @@ local fields = {}
 if #ARGV == 3 then
   fields = all_fields()
 else
-  local names = {'sale', unpack(ARGV, 4)}
+  local names = {'sale', 'revision', unpack(ARGV, 4)}
   for i, value in ipairs(redis.call('HMGET', snapshot, unpack(names))) do fields[names[i]] = value or nil end
 end
 return cjson.encode({fields = fields, marked = redis.call('SISMEMBER', marks, mark) == 1})

@@ -15,8 +15,23 @@ for name, value in pairs(fields) do
   if stored and stored ~= levels_before[name] and version(stored) > version(value) then fields[name] = stored end
 end
 
+local function has_changed()
+  local count = 3 -- turn, taken_at and revision. An expired snapshot lacks one, and so always counts as changed.
+  for name, value in pairs(fields) do
+    if name ~= 'marked_until' and redis.call('HGET', snapshot, name) ~= value then return true end
+    count = count + 1
+  end
+  return count ~= redis.call('HLEN', snapshot)
+end
+
+local revision = redis.call('HGET', snapshot, 'revision')
+if not revision or has_changed() then
+  revision = revision_after(revision)
+  announce()
+end
+
 redis.call('DEL', snapshot)
-redis.call('HSET', snapshot, 'turn', started, 'taken_at', started)
+redis.call('HSET', snapshot, 'turn', started, 'taken_at', started, 'revision', revision)
 for name, value in pairs(fields) do redis.call('HSET', snapshot, name, value) end
 for _, mark in ipairs(new_marks) do redis.call('SADD', marks, mark) end
 redis.call('EXPIRE', snapshot, keep_seconds)

@@ -1,0 +1,15 @@
+"""Gunicorn for a live node: `gunicorn --config=python:config.gunicorn_live`."""
+
+from config import env
+from config.gunicorn import (  # noqa: F401
+    control_socket_disable,
+    graceful_timeout,
+    preload_app,
+    when_ready,
+    worker_tmp_dir,
+)
+
+wsgi_app = "config.asgi"
+workers = env.whole_number("LIVE_CONCURRENCY", 1, most=256)
+worker_class = "shop.infra.fanout.worker.LiveWorker"
+backlog = 4096  # When the other node goes, its sockets all come here.

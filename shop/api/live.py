@@ -1,0 +1,28 @@
+"""The sale's WebSocket: what `GET /api/v1/sales/{slug}` gives, with a version."""
+
+from django.utils import timezone
+
+from shop.infra.fanout import Snapshot
+from shop.infra.refusals import NotFound
+from shop.inventory import snapshots
+from shop.orders.availability import current_availability
+
+from .schemas import SaleOut
+
+
+class Sales:
+    """The topic of a sale is `sales/<slug>`."""
+
+    def read(self, topic: str) -> Snapshot | None:
+        try:
+            availability = current_availability(topic.removeprefix(snapshots.TOPIC_PREFIX))
+        except NotFound:
+            return None
+        now = timezone.now()
+        return Snapshot(availability.version(now), SaleOut.of(availability, now).model_dump(mode="json"))
+
+    def renew(self, topic: str) -> None:
+        snapshots.expire(topic.removeprefix(snapshots.TOPIC_PREFIX))
+
+
+ROUTES = {r"/ws/(?P<topic>sales/[^/]+)/?": Sales()}

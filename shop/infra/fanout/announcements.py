@@ -1,0 +1,56 @@
+"""Word that a topic has changed. It carries only the topic's name, so it may come twice, late or never."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+from redis import RedisError
+
+from shop.infra.redis import state_redis
+
+log = logging.getLogger(__name__)
+
+CHANNEL = "fanout"
+PING_AFTER = 2  # Seconds of silence. A server that vanished does not close its connections.
+RETRY_AFTER = 1
+
+
+def announce(topic: str) -> None:
+    """A Lua script can do the same with no round trip of its own: `PUBLISH` the topic on `CHANNEL`."""
+    state_redis().publish(CHANNEL, topic)
+
+
+class Listener(threading.Thread):
+    """A process's one subscription. It is a thread so that it can use the same Redis clients as everything else."""
+
+    def __init__(self, heard: Callable[[str], object]) -> None:
+        super().__init__(name="fanout", daemon=True)
+        self._heard = heard
+        self._stopping = threading.Event()
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                self._listen()
+            except RedisError as error:
+                log.warning("fanout_subscription_lost error=%r", error)
+                self._stopping.wait(RETRY_AFTER)
+
+    def _listen(self) -> None:
+        with state_redis().pubsub() as subscription:
+            subscription.subscribe(CHANNEL)
+            pinged = False
+            while True:
+                message = subscription.get_message(timeout=PING_AFTER)
+                if self._stopping.is_set():
+                    return
+                if message is None:
+                    if pinged:
+                        raise RedisError("No answer to a ping.")
+                    subscription.ping()
+                elif message["type"] == "message":
+                    self._heard(message["data"].decode(errors="replace"))
+                pinged = message is None

@@ -1,0 +1,98 @@
+"""The ASGI application of a live node: sockets and probes, and nothing else."""
+
+import asyncio
+import contextlib
+import re
+from collections.abc import Iterator, Mapping
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http.request import validate_host
+
+from shop.infra.probes import PROBES
+
+from .announcements import Listener
+from .asgi import Receive, Scope, Send, respond
+from .feed import Feed, Source
+from .follower import Follower
+
+
+class LiveNode:
+    def __init__(self, routes: Mapping[str, Source]) -> None:
+        """Each route is a regular expression for the whole path, with a group named `topic`."""
+        self._routes = routes
+        self._feeds: dict[str, Feed] = {}
+        self._sockets = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        serve = {"lifespan": self._live, "http": _answer_probe, "websocket": self._admit}[scope["type"]]
+        await serve(scope, receive, send)
+
+    async def _live(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await receive()
+        loop = asyncio.get_running_loop()
+        listener = Listener(lambda topic: loop.call_soon_threadsafe(self._wake, topic))
+        listener.start()
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        listener.stop()
+        await send({"type": "lifespan.shutdown.complete"})
+
+    def _wake(self, topic: str) -> None:
+        if feed := self._feeds.get(topic):
+            feed.announced.set()
+
+    async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if not _origin_is_allowed(scope):
+            return await respond(scope, send, 403, "This origin is not in ALLOWED_HOSTS.")
+        if self._sockets >= settings.LIVE_MAX_SOCKETS:
+            return await respond(scope, send, 503, "This node has no room for another socket.")
+        for pattern, source in self._routes.items():
+            if found := re.fullmatch(pattern, scope["path"]):
+                with self._following(found["topic"], source, send) as (feed, follower):
+                    return await _serve(feed, follower, scope, receive, send)
+        await respond(scope, send, 404, "There is nothing at this address.")
+
+    @contextlib.contextmanager
+    def _following(self, topic: str, source: Source, send: Send) -> Iterator[tuple[Feed, Follower]]:
+        """A feed lasts from its first socket to its last."""
+        feed = self._feeds[topic] = self._feeds.get(topic) or Feed(topic, source)
+        follower = Follower(feed, send)
+        feed.followers.add(follower.catch_up)
+        self._sockets += 1
+        try:
+            yield feed, follower
+        finally:
+            self._sockets -= 1
+            follower.close()
+            feed.followers.remove(follower.catch_up)
+            if not feed.followers:
+                self._feeds.pop(topic).close()
+
+
+async def _serve(feed: Feed, follower: Follower, scope: Scope, receive: Receive, send: Send) -> None:
+    await feed.has_tried.wait()
+    if feed.missing:
+        return await respond(scope, send, 404, "There is nothing at this address.")
+    if feed.latest is None:
+        return await respond(scope, send, 503, "This cannot be read just now.")
+    await follower.accept()
+    while (await receive())["type"] != "websocket.disconnect":
+        pass  # What a client says is ignored.
+
+
+def _origin_is_allowed(scope: Scope) -> bool:
+    """Browsers always name the page's origin, so a client that names none is no other site's page."""
+    origins = [value.decode("latin-1") for name, value in scope["headers"] if name == b"origin"]
+    try:
+        return all(validate_host(urlsplit(origin).hostname or "", settings.ALLOWED_HOSTS) for origin in origins)
+    except ValueError:
+        return False
+
+
+async def _answer_probe(scope: Scope, receive: Receive, send: Send) -> None:
+    checks = PROBES.get(scope["path"])
+    if checks is None:
+        return await respond(scope, send, 404, "This node serves only WebSockets.")
+    failed = [type(check).__name__ for check in checks if (await check.get_result()).error]
+    await respond(scope, send, 503 if failed else 200, f"failing: {', '.join(failed)}" if failed else "ok")
