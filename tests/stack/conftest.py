@@ -3,6 +3,7 @@
 import pytest
 
 from deploy.local.lifecycle import temporary_stack
+from tests.support.browser import browser  # noqa: F401
 from tests.support.running_shop import RunningShop
 
 
