@@ -62,7 +62,8 @@ def down(stack: Stack) -> None:
     if supervisor.is_running():
         known = supervisor.processes()
         own = [program.name for program in application.programs(stack) if program.name in known]
-        supervisor.shut_down([name for name in own if name == "nginx"], own)
+        # NGINX waits for open sockets, which the live nodes close.
+        supervisor.shut_down([name for name in own if name in ("nginx", *application.LIVE_NODES)], own)
     supervisor.end_leftovers()
 
 

@@ -19,7 +19,7 @@ class Sales:
         except NotFound:
             return None
         now = timezone.now()
-        return Snapshot(availability.version(now), SaleOut.of(availability, now).model_dump(mode="json"))
+        return Snapshot(availability.version(now), SaleOut.of(availability, now).model_dump())
 
     def renew(self, topic: str) -> None:
         snapshots.expire(topic.removeprefix(snapshots.TOPIC_PREFIX))

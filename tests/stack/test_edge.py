@@ -107,7 +107,7 @@ class TestWithTheWebNodesDown:
     def test_a_node_learns_nothing_of_who_is_asking(self, shop, spy, path):
         spy.answer.set()
         secrets = dict.fromkeys(("Cookie", "X-Session-Token", "Authorization"), "secret")
-        requests.get(shop.url() + path.format("private?secret"), headers=secrets)
+        requests.get(shop.url() + path.format("private") + "?secret", headers=secrets)
         assert ["secret" in each for each in spy.heard] == [False]
 
     @pytest.mark.parametrize(("slug", "second"), [("with-cookie", "MISS"), ("plain", "HIT")])

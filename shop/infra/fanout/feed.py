@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import batched
 from typing import Any, Protocol
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import close_old_connections
 
 from shop.infra.refusals import as_refusal
@@ -28,7 +29,7 @@ class Snapshot:
 
     @cached_property
     def text(self) -> str:
-        return json.dumps({**self.content, "version": self.version}, separators=(",", ":"))
+        return json.dumps({**self.content, "version": self.version}, cls=DjangoJSONEncoder, separators=(",", ":"))
 
 
 class Source(Protocol):
