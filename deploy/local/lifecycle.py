@@ -89,7 +89,7 @@ def temporary_servers(settings: dict[str, str] | None = None) -> Iterator[Stack]
 @contextlib.contextmanager
 def watching_temporary_stacks() -> Iterator[dict[str, str]]:
     """Yields variables for a child process. However that ends, its temporary stacks end here."""
-    prefix = f"{_temporary_prefix()}{secrets.token_hex(3)}-"
+    prefix = f"{temporary_prefix()}{secrets.token_hex(3)}-"
     try:
         yield {"DEV_TEMPORARY_PREFIX": prefix}
     finally:
@@ -99,13 +99,13 @@ def watching_temporary_stacks() -> Iterator[dict[str, str]]:
                 shutil.rmtree(folder, ignore_errors=True)
 
 
-def _temporary_prefix() -> str:
+def temporary_prefix() -> str:
     return os.environ.get("DEV_TEMPORARY_PREFIX", "doorbuster-")
 
 
 @contextlib.contextmanager
 def _temporary() -> Iterator[Stack]:
-    with tempfile.TemporaryDirectory(prefix=_temporary_prefix()) as folder:
+    with tempfile.TemporaryDirectory(prefix=temporary_prefix()) as folder:
         Path(folder).chmod(0o711)  # PostgreSQL may run as another user.
         stack = Stack(Path(folder))
         try:

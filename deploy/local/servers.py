@@ -48,9 +48,10 @@ def _s3(stack: Stack) -> Program:
     for part in ("master", "volume", "filer", "s3"):
         options[f"{part}.port"] = stack.port("s3" if part == "s3" else f"s3-{part}")
         options[f"{part}.port.grpc"] = stack.port(f"s3-{part}-grpc")
+    flags = [f"-{name}={value}" for name, value in options.items()]
     return Program(
         "s3",
-        [TOOLS / "bin" / "weed", "server", "-s3", *(f"-{name}={value}" for name, value in options.items())],
+        [TOOLS / "bin" / "weed", "-logtostderr=true", "server", "-s3", *flags],  # Or it leaves log files in /tmp.
         port=stack.port("s3"),
         ready=answers_http(stack.port("s3"), "/healthz"),
         directory=stack.folder("s3"),
