@@ -21,6 +21,7 @@ def end(pid_files: Iterable[Path]) -> None:
         with contextlib.suppress(psutil.NoSuchProcess):
             process.kill()
     wait_until_gone(found)
+    psutil.wait_procs(found, timeout=5)  # Until init has reaped it, PostgreSQL takes its old self for a rival.
 
 
 def wait_until_gone(processes: Iterable[psutil.Process]) -> None:

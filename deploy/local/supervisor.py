@@ -3,6 +3,7 @@
 import configparser
 import io
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -158,4 +159,5 @@ class Supervisor:
         parser = configparser.ConfigParser(interpolation=None)
         parser.read_dict(sections)
         parser.write(text := io.StringIO())
-        return text.getvalue().replace("%", "%%")
+        # In a folder's name, a space and then # or ; would start a comment. An empty expansion keeps them apart.
+        return re.sub(r" (?=[#;])", " %(here).0s", text.getvalue().replace("%", "%%"))
