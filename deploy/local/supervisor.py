@@ -48,7 +48,7 @@ class Supervisor:
         write_private(configuration := self.folder / "supervisord.conf", self._configuration(tiers))
         self.stack.save()
         command: list[str | Path] = [VENV / "bin" / "supervisord", "-c", configuration]
-        result = subprocess.run(command, capture_output=True, text=True, start_new_session=True)
+        result = subprocess.run(command, cwd=self.stack.data, capture_output=True, text=True, start_new_session=True)
         if result.returncode:
             raise DevError(f"the supervisor did not start: {result.stderr.strip()}")
         deadline = time.monotonic() + READY_SECONDS
@@ -153,7 +153,7 @@ class Supervisor:
                     "stopwaitsecs": program.stop_seconds,
                     "killasgroup": True,
                     "redirect_stderr": True,
-                    "stdout_logfile": self.log(program.name),
+                    "stdout_logfile": self.log(program.name).relative_to(self.stack.data),  # A % would be misread.
                     "stdout_logfile_backups": 1,
                 }
         parser = configparser.ConfigParser(interpolation=None)

@@ -16,8 +16,8 @@ from .terminal import Dev
 
 @contextlib.contextmanager
 def awkward_dev():
-    """Its data is in a folder with a space and a # in its name, which only the owner can enter."""
-    with tempfile.TemporaryDirectory(prefix=f"{lifecycle.temporary_prefix()}my #1 shop ") as folder:
+    """Its data is in a folder with a space, a % and a # in its name, which only the owner can enter."""
+    with tempfile.TemporaryDirectory(prefix=f"{lifecycle.temporary_prefix()}100% #1 shop ") as folder:
         as_nobody = [sys.executable, postgres.AS_NOBODY, "namespace", sys.executable, "-V"]
         if os.geteuid() == 0 and subprocess.run(as_nobody, capture_output=True).returncode:
             Path(folder).chmod(0o711)  # Root with no user namespaces, as in a container, is told to do this.
