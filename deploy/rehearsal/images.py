@@ -13,8 +13,7 @@ from .steps import run
 
 HOME = LOCAL / "rehearsal"
 SCRATCH = HOME / "scratch"
-BUILDAH: list[str | Path] = ["buildah", "--root", HOME / "images", "--runroot", SCRATCH / "buildah"]
-BUILDAH += ["--storage-driver", os.environ.get("STORAGE_DRIVER", "overlay")]
+BUILDAH = ["buildah", "--storage-driver=overlay", f"--root={HOME / 'images'}", f"--runroot={SCRATCH / 'buildah'}"]
 
 # Like python:3.13-slim-trixie, with no compiler, curl or wget. tini is Docker's `init`, and busybox is Alpine's wget.
 BASE = "localhost/base"

@@ -36,6 +36,9 @@ def _act_out(project: Project) -> None:
     sale = project["web"].execute("python", "manage.py", "demo_sale", "--slug=rehearsal", "--stock=5", "--buyers=1")
     buyer = visits.Buyer(json.loads(sale))
     order = buyer.place_order()
+    buyer.pay(order)
+    webhook = '"POST /webhooks/demo HTTP/1.1" 2'
+    expect("the gateway's webhook gets through", eventually(lambda: webhook in project["nginx"].log))
     visits.see_a_product_image()
     project["web"].execute("python", "manage.py", "audit")
     expect("the audit passes", True)
@@ -48,7 +51,7 @@ def _act_out(project: Project) -> None:
     killed = project.down()
     expect("all but SeaweedFS stop within their grace period", killed <= {"s3"}, killed)
     project.up()
-    expect("the sign-in and the order are still there", buyer.status_of(order) == "held")
+    expect("the sign-in and the order are still there", buyer.status_of(order) == "paid")
     visits.see_a_product_image()
 
 
@@ -78,8 +81,6 @@ def _inspect(project: Project) -> None:
     expect("settings arrive from the shell and from .env", found == ["redis_lock", "Corner Shop"], found)
     reached = [port for port in ("8333", "8888") if web.succeeds("busybox", "nc", "s3", port, "-e", "true")]
     expect("other containers reach S3 but not its filer", reached == ["8333"], reached)
-    ping = ["celery", "--app=config.celery", "inspect", "ping"]
-    expect("the worker answers", eventually(lambda: web.succeeds(*ping)))
 
 
 def _replace_web_nodes(project: Project) -> None:

@@ -6,7 +6,10 @@ from typing import Any
 import requests
 
 from .files import SHOP
-from .steps import expect
+from .steps import eventually, expect
+
+MAILBOX = "http://localhost:8025/api/v1/messages"
+ADDRESS = {"name": "A Buyer", "line1": "1 High Street", "city": "Leeds", "postal_code": "LS1 1AA", "country": "GB"}
 
 
 def _client() -> requests.Session:
@@ -29,6 +32,13 @@ class Buyer:
         answer = self._call("POST", f"sales/{self._sale}/orders", {"lines": [{"sku": self._sku, "quantity": 1}]})
         expect("an order is placed through NGINX", answer.status_code == 201, answer.text)
         return str(answer.json()["id"])
+
+    def pay(self, order: str) -> None:
+        answer = self._call("POST", f"orders/{order}/payments", {"address": ADDRESS})
+        expect("the shop sends the buyer to the gateway", answer.ok, answer.text)
+        _client().post(answer.json()["url"], {"outcome": "paid", "webhook": "once"}, allow_redirects=False, timeout=30)
+        expect("the order becomes paid", eventually(lambda: self.status_of(order) == "paid"))
+        expect("the worker mails the buyer", eventually(lambda: _client().get(MAILBOX, timeout=30).json()["total"]))
 
     def status_of(self, order: str) -> str:
         return str(self._call("GET", f"orders/{order}").json().get("status"))
