@@ -167,6 +167,7 @@ services:
       test: [CMD, python, -S, deploy/compose/probe.py, "8089", /]
     depends_on:
       nginx: {condition: service_healthy}
+      gateway: {condition: service_healthy}
 
   postgres:
     <<: *server

@@ -41,8 +41,10 @@ def read_services(clone: Path) -> dict[str, Any]:
     """What `docker compose config` makes of the file, the shell and `.env`."""
     if not (compose := HOME / "compose" / "bin" / "docker-compose").exists():
         install.install_from_conda_forge(HOME / "compose", [COMPOSE])
-    options = [f"--project-directory={clone}", "--profile=*", "config", "--format=json"]
-    services: dict[str, Any] = json.loads(run(compose, *options, environment=SHELL))["services"]
+    command: list[str | Path] = [compose, f"--file={clone / 'docker-compose.yml'}", "--profile=*"]
+    for overlay in (clone / "deploy" / "compose").glob("*.yml"):
+        run(*command, f"--file={overlay}", "config", "--quiet", environment=SHELL)
+    services: dict[str, Any] = json.loads(run(*command, "config", "--format=json", environment=SHELL))["services"]
     addresses = {port.get("host_ip") for service in services.values() for port in service.get("ports", [])}
-    expect("compose accepts the file, and publishes on loopback only", addresses == {"127.0.0.1"}, addresses)
+    expect("compose accepts its files, and publishes on loopback only", addresses == {"127.0.0.1"}, addresses)
     return services

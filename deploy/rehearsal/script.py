@@ -23,7 +23,7 @@ def rehearse() -> None:
     project = Project(services, _build(services))
     try:
         _act_out(project)
-    except BaseException:
+    except Exception:
         print(project.logs(lines=8))
         raise
     _announce("Done")
@@ -40,8 +40,13 @@ def _act_out(project: Project) -> None:
     webhook = '"POST /webhooks/demo HTTP/1.1" 2'
     expect("the gateway's webhook gets through", eventually(lambda: webhook in project["nginx"].log))
     visits.see_a_product_image()
-    project["web"].execute("python", "manage.py", "audit")
-    expect("the audit passes", True)
+    expect("the audit passes", project["web"].succeeds("python", "manage.py", "audit"))
+
+    _announce("docker compose --profile load up")
+    project.up("load")
+    visits.start_locust()
+    verdict = ["Failed requests: 0 ", "0 available, 5 held", "The audit is clean"]
+    expect("Locust buys exactly the stock", eventually(lambda: all(each in project["locust"].log for each in verdict)))
 
     _announce("docker compose up --scale web=3")
     _replace_web_nodes(project)

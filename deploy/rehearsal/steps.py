@@ -22,10 +22,10 @@ def expect(promise: str, kept: object, found: object = "") -> None:
     print(f"  ok  {promise}", flush=True)
 
 
-def eventually(condition: Callable[[], object], seconds: float = 60) -> bool:
+def eventually(condition: Callable[[], object], seconds: float = 120) -> bool:
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:
             return False
-        time.sleep(0.3)
+        time.sleep(0.5)
     return True

@@ -9,6 +9,7 @@ from .files import SHOP
 from .steps import eventually, expect
 
 MAILBOX = "http://localhost:8025/api/v1/messages"
+LOCUST = "http://localhost:8089"
 ADDRESS = {"name": "A Buyer", "line1": "1 High Street", "city": "Leeds", "postal_code": "LS1 1AA", "country": "GB"}
 
 
@@ -45,6 +46,12 @@ class Buyer:
 
     def _call(self, method: str, path: str, body: Any = None) -> requests.Response:
         return self._client.request(method, f"{SHOP}/api/v1/{path}", json=body, timeout=30)
+
+
+def start_locust() -> None:
+    """As its web page does."""
+    form = {"user_count": 4, "spawn_rate": 4, "scenario": "checkout", "stock": 5, "buyers": 12, "seconds": 60}
+    _client().post(f"{LOCUST}/swarm", form, timeout=30).raise_for_status()
 
 
 def see_a_product_image() -> None:
