@@ -6,10 +6,10 @@ from shop.checkout.strategies import STRATEGIES
 from shop.infra.refusals import NotSignedIn
 from shop.orders.cancelling import cancel_order
 from shop.orders.models import Order
-from shop.waiting.refusals import EmailNotVerified, TooManyLapses
+from shop.waiting.refusals import EmailNotVerified, NotAdmitted, TooManyLapses
 from tests.support.selling import buy, make_buyer, make_sale, run_out_of_time, stock_of
 
-from .crowd import SLOW, change_sale, join, make_queue, place_of
+from .crowd import SLOW, STEP, change_sale, join, line_up, make_queue, pass_time, place_of
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
@@ -66,3 +66,14 @@ def test_a_prompt_cancel_or_a_payment_that_came_late_is_no_lapse():
     run_out_of_time(cancelled, paid_late := buy(buyer))
     Order.objects.filter(id=paid_late.id).update(payment_status="refunded")
     assert buy(buyer).status == "held"
+
+
+def test_in_a_waiting_room_cancelling_at_the_last_moment_does_not_keep_the_unit():
+    make_queue(stock=1)
+    hoarder, next_in_line = line_up(2)
+    order = buy(hoarder)
+    pass_time(STEP)
+    cancel_order(order_id=order.id, customer_id=hoarder.pk)
+    with pytest.raises(NotAdmitted):
+        buy(hoarder)
+    assert buy(next_in_line).status == "held"

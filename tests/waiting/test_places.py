@@ -66,7 +66,7 @@ def test_ten_thousand_who_ask_as_told_stay_within_the_budget(settings, opens_in)
     availability = current_availability("drop")
     sample = [line.ask(availability, shopper).retry_after for shopper in range(10, 10_000, 20)]
     assert sample == sorted(sample)
-    assert settings.QUEUE_ASKS_PER_SECOND * 0.8 < sum(20 / seconds for seconds in sample) < 300
+    assert 0.8 < sum(20 / seconds for seconds in sample) / settings.QUEUE_ASKS_PER_SECOND < 1
 
 
 def test_the_front_of_the_draw_is_told_to_come_back_first():
