@@ -1,5 +1,6 @@
 """Runs in Locust's master, or its only process: makes the sale, ends the run, and judges it."""
 
+import re
 import time
 from collections import Counter
 from typing import Any
@@ -12,6 +13,7 @@ from .management import Management
 from .scenarios import SCENARIOS
 
 BAD_ENDINGS = {"crashed", "got no answer"}
+REFUSED = {"sold_out", "all_held"}
 
 
 class Director:
@@ -60,7 +62,10 @@ class Director:
         print(f"Failed requests: {failures} of {self.runner.stats.total.num_requests}")
         print(f"Orders that buyers were told of, compared with the rows: {len(self.orders)}")
         print(audit.stdout + audit.stderr, flush=True)
-        if audit.returncode or failures or BAD_ENDINGS & set(self.endings):
+        left = re.search(r"Units: (\d+) available", audit.stdout)
+        if stranded := bool(left and int(left[1]) and REFUSED & set(self.endings)):
+            print("Buyers were refused although units are left.")
+        if audit.returncode or failures or stranded or not self.orders or BAD_ENDINGS & set(self.endings):
             self.environment.process_exit_code = 1
 
     def _watch(self, sale: str, seconds: int) -> None:

@@ -13,7 +13,8 @@ from loadtests.management import Management
 from .buyers import rush
 from .memory import largest_worker_megabytes
 
-LONGEST_SECONDS = 120
+GOAL_SECONDS, LONGEST_SECONDS = 30, 120
+SWEEPERS = ("worker", *application.WEB_NODES)  # A web node lapses a batch when it rebuilds the snapshot.
 LATER_BUYERS = 30_000
 
 
@@ -27,7 +28,7 @@ def main(arguments: list[str]) -> int:
         sale = shop.demo_sale(stock=holds + LATER_BUYERS, buyers=holds + LATER_BUYERS)
         print(f"Placing {holds} holds …", flush=True)
         before = rush(port, sale, sale.tokens[:holds], at_once=32)
-        memory_before = largest_worker_megabytes(stack, "worker")
+        memory_before = largest_worker_megabytes(stack, *SWEEPERS)
 
         with psycopg.connect(postgres.url(stack)) as database:
             database.execute("UPDATE orders_order SET expires_at = now()")
@@ -37,11 +38,11 @@ def main(arguments: list[str]) -> int:
         audit = shop.audit(sale.sale, told=before.orders + during.orders)
 
     print(f"{len(before.orders)} lapsed holds were all returned {seconds:.1f} s after they lapsed.")
-    print(f"The largest Celery process: {memory_before:.0f} MB before, at most {memory:.0f} MB during.")
+    print(f"The largest worker process: {memory_before:.0f} MB before, at most {memory:.0f} MB during.")
     print(f"Checkout meanwhile: {dict(during.answers)} by status, p99 {during.milliseconds(99):.0f} ms,", end=" ")
     print(f"{during.per_second / before.per_second:.2f} of its speed before.")
     print(audit.stdout + audit.stderr, end="")
-    return int(bool(audit.returncode) or set(during.answers) != {201} or seconds >= LONGEST_SECONDS)
+    return int(bool(audit.returncode) or set(during.answers) != {201} or seconds >= GOAL_SECONDS)
 
 
 def _watch_sweep(stack: Stack) -> tuple[float, float]:
@@ -49,6 +50,6 @@ def _watch_sweep(stack: Stack) -> tuple[float, float]:
     lapsed = "SELECT FROM orders_order WHERE status = 'held' AND expires_at <= now() LIMIT 1"
     with psycopg.connect(postgres.url(stack), autocommit=True) as database:
         while database.execute(lapsed).rowcount and time.monotonic() - began < LONGEST_SECONDS:
-            memory = max(memory, largest_worker_megabytes(stack, "worker"))
+            memory = max(memory, largest_worker_megabytes(stack, *SWEEPERS))
             time.sleep(0.2)
     return time.monotonic() - began, memory

@@ -10,7 +10,7 @@ from shop.catalog.money import format_money
 from shop.infra.jobs import Run, job
 from shop.infra.outbox import enqueue_mail
 from shop.orders.models import Order, Status
-from shop.payments.models import Payment, State
+from shop.payments.models import Payment, RefundReason, State
 
 
 @job(cron="0 7 * * *")
@@ -20,6 +20,8 @@ def mail_daily_summary(run: Run) -> None:
     start, end = (timezone.make_aware(datetime.combine(each, time())) for each in (day, day + timedelta(days=1)))
     paid = Order.objects.filter(paid_at__gte=start, paid_at__lt=end)
     refunded = Payment.objects.filter(state=State.REFUNDED, changed_at__gte=start, changed_at__lt=end)
+    # Money that came too late, or twice, was never counted as takings.
+    refunded = refunded.filter(order__paid_at__isnull=False).exclude(refund_reason=RefundReason.PAID_TWICE)
     sales = paid.values_list("sale__name", "currency").annotate(Count("id"), Sum("total")).order_by("sale__name")
     refunds = refunded.values_list("currency").annotate(Count("id"), Sum("amount")).order_by()
     context = {

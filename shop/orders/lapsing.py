@@ -9,10 +9,11 @@ from .models import Order, OrderQuerySet, Status, units_of
 BATCH = 500
 
 
-def lapse_holds(orders: OrderQuerySet) -> int:
+def lapse_holds(orders: OrderQuerySet, *, wait: bool = True) -> int:
     """Expire one batch of the lapsed holds among these orders, oldest first. Returns how many."""
-    # A rival's batch is waited for, not skipped, so that on return its units are back too.
-    batch = orders.lapsed().order_by("expires_at", "id").select_for_update(no_key=True, of=["self"])[:BATCH]
+    # By default a rival's batch is waited for, not skipped, so that on return its units are back too.
+    lapsed = orders.lapsed().order_by("expires_at", "id")
+    batch = lapsed.select_for_update(no_key=True, of=["self"], skip_locked=not wait)[:BATCH]
     with transaction.atomic(durable=True):
         ids = list(batch.values_list("id", flat=True))
         if ids:

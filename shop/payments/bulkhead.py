@@ -11,11 +11,11 @@ from django.db import connection
 
 from shop.infra.refusals import Unavailable
 
-from .gateways import Gateway, GatewayError, get_gateway
+from .gateways import Gateway, GatewayError, GatewayUnavailable, get_gateway
 
 log = logging.getLogger(__name__)
 
-SLOW_SECONDS = 2
+SLOW_SECONDS = 0.5
 
 _calls: dict[int, float] = {}  # When each thread's call began.
 _changed = threading.Condition()
@@ -27,7 +27,8 @@ class CannotPayNow(Unavailable):
 
 @contextmanager
 def gateway_for_a_request() -> Iterator[Gateway]:
-    """One thread always stays free for other shoppers. A caller waits its turn only while calls are quick."""
+    """Calls never get a worker's last thread. One more caller waits its turn, but only while calls are quick."""
+    connection.close()  # Back to the pool while we wait.
     with _changed:
         while len(_calls) >= max(1, settings.WEB_THREADS - 1):
             patience = min(_calls.values()) + SLOW_SECONDS - time.monotonic()
@@ -36,10 +37,13 @@ def gateway_for_a_request() -> Iterator[Gateway]:
             _changed.wait(patience)
         _calls[threading.get_ident()] = time.monotonic()
     try:
-        connection.close()  # Back to the pool while we wait.
         yield get_gateway()
     except GatewayError as error:
-        log.warning("gateway_failed error=%r", error)
+        log.log(
+            logging.WARNING if isinstance(error, GatewayUnavailable) else logging.ERROR,
+            "gateway_failed error=%r",
+            error,
+        )
         raise CannotPayNow from error
     finally:
         with _changed:

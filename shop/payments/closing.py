@@ -32,6 +32,6 @@ def close_ended_payments() -> int:
 @outbox.handler
 def close_page(message: outbox.Message, *, payment_id: str) -> None:
     payment, gateway = Payment.objects.get(id=payment_id), get_gateway()
-    # With no reference, the gateway's answer never reached us, so no buyer was sent to the page.
+    # With no reference, the gateway's answer has not reached us, and no buyer will be sent to the page.
     if payment.reference and payment.gateway == gateway.name:
         settle(gateway.expire(payment.reference))

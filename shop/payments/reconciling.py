@@ -1,9 +1,10 @@
 """Find the money whose webhook never came."""
 
-from contextlib import suppress
+import logging
 from datetime import datetime, timedelta
 from itertools import batched
 
+from django.db import OperationalError
 from django.db.models import Min, Q
 from django.utils import timezone
 
@@ -11,7 +12,9 @@ from .gateways import get_gateway
 from .models import Payment, State
 from .settling import WrongCharge, next_state, settle
 
-WATCH_CLOSED_FOR = timedelta(hours=1)
+log = logging.getLogger(__name__)
+
+WATCH_CLOSED_FOR = timedelta(minutes=10)
 CLOCK_SLACK = timedelta(minutes=5)  # Between the gateway and us.
 
 
@@ -29,5 +32,7 @@ def reconcile(*, since: datetime) -> None:
         payments = Payment.objects.in_bulk([charge.payment_id for charge in charges])
         for charge in charges:
             if charge.payment_id in payments and next_state(payments[charge.payment_id], charge):
-                with suppress(WrongCharge):  # It is logged, and the audit shows it.
+                try:
                     settle(charge)
+                except (WrongCharge, OperationalError) as error:  # One locked order must not hold up the rest.
+                    log.warning("not_reconciled payment=%s error=%r", charge.payment_id, error)

@@ -6,12 +6,14 @@ from django.conf import settings
 from django.db import transaction
 from django.urls import reverse
 
+from shop.infra import outbox
 from shop.orders.locking import lock_order
 from shop.orders.models import Address, Order, Status
 from shop.orders.paying import pay_order
 from shop.orders.refusals import WrongState
 
 from .bulkhead import CannotPayNow, gateway_for_a_request
+from .closing import close_page
 from .gateways import PaymentRequest, get_gateway
 from .models import Payment, State
 from .settling import WrongCharge, settle
@@ -47,12 +49,19 @@ def start_payment(order: Order, address: Address) -> str:
         charge = gateway.start(request)
     # Not the state: a webhook may have come first.
     Payment.objects.filter(id=payment.id).update(reference=charge.reference, url=charge.url)
+    order.refresh_from_db()
+    if order.current_status in {Status.CANCELLED, Status.EXPIRED}:
+        # It ended during a slow call, and the closing job may have found no page to close yet.
+        outbox.enqueue(close_page, key=f"close-late:{payment.id}", payment_id=str(payment.id))
+        raise WrongState(order.current_status, "paid for")
     return charge.url or request.return_url  # It has no page if it was paid meanwhile.
 
 
 def ask_about_payment(order: Order) -> None:
     """The buyer may be back before the webhook. If the gateway cannot say now, reconciliation will ask again."""
-    payment = order.payments.filter(state__in=[State.OPEN, State.CLOSED]).exclude(reference="").last()
+    payment = (
+        order.payments.filter(state__in=[State.OPEN, State.CLOSED]).exclude(reference="").order_by("created_at").last()
+    )
     if payment:
         with suppress(CannotPayNow, WrongCharge):
             with gateway_for_a_request() as gateway:

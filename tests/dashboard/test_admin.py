@@ -2,7 +2,9 @@ import pytest
 from django.contrib import admin
 from django.urls import reverse
 
+from deploy.local.ports import HOST, free_port
 from shop.catalog.models import Variant
+from shop.dashboard.demo import pictures
 from shop.inventory.models import StockAdjustment
 from shop.orders.availability import current_availability
 from shop.sales.models import Offer, Sale
@@ -73,3 +75,13 @@ def test_every_list_and_form_opens(admin_client):
         assert admin_client.get(reverse(f"{name}_add")).status_code in {200, 403}
         if row := model._default_manager.first():
             assert admin_client.get(reverse(f"{name}_change", args=[row.pk])).status_code == 200
+
+
+def test_an_upload_that_s3_does_not_take_shows_beside_its_field(admin_client, settings):
+    away = settings.STORAGES["default"]["OPTIONS"] | {"endpoint_url": f"http://{HOST}:{free_port()}"}
+    settings.STORAGES = settings.STORAGES | {"default": settings.STORAGES["default"] | {"OPTIONS": away}}
+    path, image = "/admin/catalog/product/add/", pictures.picture(pictures.console, "teal")
+    product = {"name": "Kettle", "variants-0-sku": "K", "variants-0-list_price": "30", "images-0-file": image}
+    response = admin_client.post(path, form_of(admin_client.get(path)) | product)
+    assert "storage is not answering" in response.text
+    assert (form_of(response)["name"], Variant.objects.count()) == ("Kettle", 0)

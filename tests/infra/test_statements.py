@@ -7,7 +7,7 @@ from shop.infra.statements import Statement, insert, send
 
 @pytest.fixture
 def note(transactional_db):
-    with isolate_apps("shop.infra"):
+    with isolate_apps():
 
         class Note(models.Model):  # noqa: DJ008
             text = models.TextField()

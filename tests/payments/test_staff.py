@@ -12,6 +12,7 @@ from shop.dashboard.jobs import mail_daily_summary
 from shop.infra.jobs import Run
 from shop.infra.outbox.delivery import retry
 from shop.infra.outbox.models import OutboxMessage
+from shop.orders.cancelling import cancel_order
 from shop.orders.fulfilling import fulfil_order
 from shop.orders.refusals import WrongState
 from shop.payments.refunding import refund_order
@@ -80,12 +81,16 @@ def test_a_refund_stays_owed_while_the_gateway_is_down(till, paid):
     assert (state_of(paid), till.kept(paid)) == (("refunded", "refunded"), 0)
 
 
-def test_the_daily_summary_goes_once_to_staff_who_may_see_orders(paid):
+def test_the_daily_summary_goes_once_to_staff_who_may_see_orders(till, paid):
+    late = buy(make_buyer())
+    payment = till.charge(till.start(late))
+    cancel_order(order_id=late.id, customer_id=late.customer_id)
+    till.tell(payment), state_of(late), mail.outbox.clear()
     staff("boss@example.com", "view_order"), staff("editor@example.com")
     for days in (1, 1, 2):
         mail_daily_summary(Run(timezone.now() + timedelta(days=days)))
     state_of(paid)
     today, tomorrow = mail.outbox
     assert today.to == ["boss@example.com"]
-    assert "Drop: $10.00 from 1 order\n" in today.body
+    assert "Drop: $10.00 from 1 order\n\nPaid orders waiting to ship: 1" in today.body
     assert "Nothing was paid" in tomorrow.body

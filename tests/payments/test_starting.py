@@ -6,6 +6,7 @@ from django.db import connection
 
 from shop.orders.models import Address, Order
 from shop.payments import bulkhead
+from shop.payments.closing import close_ended_payments
 from shop.payments.gateways.demo import DemoGateway
 from shop.sales.models import Offer
 from tests.support.api import Shopper, problem
@@ -111,3 +112,13 @@ def test_a_buyer_pays_through_the_pages(till, held, client):
     assert "1 High Street" in refused.text
     back = till.provider.pay(client.post(order.get_absolute_url(), ADDRESS).url, webhook="never").headers["Location"]
     assert "We will ship it to A Buyer" in client.get(back, follow=True).text
+
+
+def test_a_hold_that_ends_during_a_slow_call_leaves_no_open_page(till, held, monkeypatch):
+    shopper, order = held
+    meanwhile(
+        monkeypatch, DemoGateway, "start", lambda: (run_out_of_time(order), close_ended_payments(), state_of(order))
+    )
+    assert problem(pay(shopper, order)) == (409, "wrong_state")
+    state_of(order)
+    assert [charge["state"] for charge in till.provider.charges()] == ["expired"]

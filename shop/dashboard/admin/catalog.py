@@ -1,8 +1,17 @@
-from django.contrib import admin
-from django.db.models import QuerySet
-from django.http import HttpRequest
+import logging
+from typing import Any
 
-from shop.catalog.models import Product, ProductImage, Variant
+from botocore.exceptions import BotoCoreError, ClientError
+from django import forms
+from django.contrib import admin
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from shop.catalog.models import Product, ProductImage, Variant, image_path
+
+log = logging.getLogger(__name__)
 
 
 class VariantInline(admin.TabularInline):
@@ -11,8 +20,23 @@ class VariantInline(admin.TabularInline):
     extra = 0
 
 
+class ImageForm(forms.ModelForm):
+    def clean_file(self) -> Any:
+        """Store it now, so that trouble with S3 shows beside the field and the rest of the form is kept."""
+        upload, field = self.cleaned_data["file"], ProductImage.file.field
+        if not isinstance(upload, UploadedFile):
+            return upload
+        field.run_validators(upload)
+        try:
+            return field.storage.save(image_path(self.instance, str(upload.name)), upload)
+        except (BotoCoreError, ClientError) as error:
+            log.warning("upload_failed error=%r", error)
+            raise forms.ValidationError("The image storage is not answering. Try this file again shortly.") from error
+
+
 class ImageInline(admin.TabularInline):
     model = ProductImage
+    form = ImageForm
     extra = 1
 
 
@@ -21,6 +45,16 @@ class ProductAdmin(admin.ModelAdmin):
     search_fields = ["name", "variants__sku"]
     ordering = ["name"]
     inlines = [VariantInline, ImageInline]
+
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        # Django would hold a transaction open around the whole request, uploads included.
+        return self._changeform_view(request, object_id, form_url, extra_context)  # type: ignore[attr-defined, no-any-return]
+
+    @transaction.atomic
+    def save_related(self, *args: Any, **kwargs: Any) -> None:
+        super().save_related(*args, **kwargs)
 
 
 @admin.register(Variant)
