@@ -16,7 +16,7 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SHOP_NAME}] "
 ACCOUNT_SESSION_REMEMBER = True
-ACCOUNT_ADAPTER = "shop.infra.ratelimits.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "shop.accounts.adapter.AccountAdapter"
 # limits.py takes their place. allauth's own live in the cache, and refuse every sign-in while that is down.
 ACCOUNT_RATE_LIMITS = False
 # A way in that strangers cannot shut by guessing at the password.

@@ -7,9 +7,10 @@ from typing import Any
 from django.conf import settings
 from django.db import DatabaseError
 from django.utils import timezone
+from psycopg.errors import ForeignKeyViolation
 
 from shop.accounts.identity import Identity
-from shop.infra.refusals import NotSignedIn
+from shop.infra.refusals import NotFound, NotSignedIn
 from shop.infra.statements import SqlFile, Statement, insert, send
 from shop.inventory.availability import Availability, SaleTerms
 from shop.inventory.models import NEVER_OVERSOLD
@@ -68,6 +69,8 @@ class Draft:
             raise
 
     def _meaning_of(self, error: DatabaseError) -> Exception | None:
+        if isinstance(error.__cause__, ForeignKeyViolation):
+            return NotFound("This sale or offer has just been withdrawn.")
         diagnosis = getattr(error.__cause__, "diag", None)
         meanings: dict[str | None, Exception] = {
             "not_signed_in": NotSignedIn(),

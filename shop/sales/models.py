@@ -36,7 +36,7 @@ class SaleState(StrEnum):
 
 class Sale(models.Model):
     name = models.CharField(max_length=200)
-    slug = models.SlugField(unique=True, help_text="The sale's address is /sales/<slug>/.")
+    slug = models.SlugField(unique=True, help_text="The last part of the sale's address.")
     description = models.TextField(blank=True)
     starts_at = models.DateTimeField(default=timezone.now)
     ends_at = models.DateTimeField(null=True, blank=True, help_text="Leave it empty for a sale with no end.")
@@ -62,7 +62,7 @@ class Sale(models.Model):
         null=True,
         blank=True,
         validators=[MinValueValidator(1)],
-        help_text="A customer who lets this many holds lapse cannot order again. Leave it empty for no limit.",
+        help_text="A customer who lets this many holds lapse in a day must wait to order again. Empty is no limit.",
     )
     queue_rate = models.FloatField(
         null=True,

@@ -9,5 +9,7 @@ WHERE NOT verified OR %(lapse_limit)s <= (
       AND sale_id + 0 = %(sale)s
       AND status IN ('held', 'expired')
       AND expires_at <= %(now)s
+      -- Or a sale with no end would bar them for life.
+      AND expires_at > %(now)s - interval '1 day'
       AND payment_status = 'unpaid'
 );

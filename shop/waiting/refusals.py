@@ -22,7 +22,7 @@ class EmailNotVerified(Refusal):
 
 class TooManyLapses(Refusal):
     code, status = "too_many_lapses", 403
-    message = "Too many of your orders in this sale ran out of time unpaid, so you cannot order in it again."
+    message = "Too many of your orders in this sale ran out of time unpaid, so you cannot order again for a day."
 
 
 class ChallengeRequired(Refusal):

@@ -7,7 +7,7 @@ from django.utils import timezone
 from shop.accounts.models import User
 from shop.checkout import placing
 from shop.checkout.refusals import AllHeld, NotOpen, SoldOut
-from shop.infra.refusals import Busy, NotSignedIn, as_refusal
+from shop.infra.refusals import Busy, NotFound, NotSignedIn, as_refusal
 from shop.inventory.models import Stock
 from shop.orders.availability import current_availability
 from shop.orders.cancelling import cancel_order
@@ -108,3 +108,10 @@ def test_names_skus_and_keys_stay_text(text):
     make_sale(stock={text: 1})
     buy(make_buyer(), {text: 1}, key=text)
     assert Order.objects.values_list("idempotency_key", "lines__sku").get() == (text, text)
+
+
+def test_a_sale_deleted_a_moment_ago_is_not_found(monkeypatch):
+    make_sale(stock=1)
+    meanwhile(monkeypatch, placing, "draft_order", lambda: Sale.objects.all().delete())
+    with pytest.raises(NotFound):
+        buy(make_buyer())

@@ -85,3 +85,21 @@ def test_an_upload_that_s3_does_not_take_shows_beside_its_field(admin_client, se
     response = admin_client.post(path, form_of(admin_client.get(path)) | product)
     assert "storage is not answering" in response.text
     assert (form_of(response)["name"], Variant.objects.count()) == ("Kettle", 0)
+
+
+def test_an_old_form_saves_only_what_its_user_changed(admin_client):
+    path = f"/admin/sales/sale/{make_sale(stock=1).pk}/change/"
+    old = form_of(admin_client.get(path))
+    admin_client.post(path, old | {"paused": "on", "offers-0-price": "7.50", "ships_to": ["VN"]})
+    admin_client.post(path, old | {"name": "A new title"})
+    saved = Sale.objects.values_list("name", "paused", "ships_to", "offers__price")
+    assert saved.get() == ("A new title", True, ["VN"], 750)
+
+    fresh = form_of(admin_client.get(path))
+    del fresh["paused"], fresh["ships_to"]
+    admin_client.post(path, fresh)
+    assert saved.get() == ("A new title", False, [], 750)
+
+
+def test_a_nul_in_a_query_is_a_bad_request(admin_client):
+    assert admin_client.get("/admin/orders/order/?status__exact=%00").status_code == 400

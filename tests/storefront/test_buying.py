@@ -3,6 +3,7 @@ import re
 import pytest
 
 from shop.catalog.models import Product
+from shop.infra.outbox.delivery import deliver_due
 from shop.orders.models import Order
 from tests.support.selling import buy, make_buyer, make_sale, stock_of
 
@@ -23,6 +24,7 @@ def test_signing_up_returns_to_the_purchase_which_waits_for_a_confirmed_email(cl
     assert client.get(BUY).url == "/accounts/login/?next=/sales/drop/buy/%3Fsku%3DA"
     form = {"email": "New@Example.com", "password1": "a long password", "next": BUY}
     assert client.post("/accounts/signup/", form).url == BUY
+    deliver_due()
     assert mailoutbox[0].to == ["new@example.com"]
 
     refused = client.post(BUY, {"quantity": 1, "key": "k"})

@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import pytest
 from allauth.account.models import EmailAddress
+from django.db.models import F
 
 from shop.accounts.models import User
 from shop.checkout.strategies import STRATEGIES
@@ -50,6 +53,14 @@ def test_three_lapsed_holds_bar_a_customer_from_that_sale_alone():
     change_sale(queue_rate=SLOW)
     with pytest.raises(TooManyLapses):
         join(buyer)
+
+
+def test_a_lapse_is_forgotten_after_a_day():
+    make_sale(stock=5)
+    buyer = make_buyer()
+    let_lapse(buyer, 3)
+    Order.objects.update(expires_at=F("expires_at") - timedelta(days=1))
+    assert buy(buyer).status == "held"
 
 
 def test_a_sale_can_allow_any_number_of_lapses():

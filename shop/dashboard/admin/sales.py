@@ -35,10 +35,20 @@ class NewOfferInline(admin.TabularInline):
         return Offer.objects.none()
 
 
+class RemembersWhatItShowed(forms.ModelForm):
+    """A field counts as changed only if the user changed it, and not if a colleague did while the form was open."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+
 class OfferInline(admin.TabularInline):
     """Stock is shown and never edited here: saving the form would write back a count that is already old."""
 
     model = Offer
+    form = RemembersWhatItShowed
     fields = ["variant", "price", "stock_now"]
     readonly_fields = ["variant", "stock_now"]
 
@@ -54,7 +64,7 @@ class OfferInline(admin.TabularInline):
         return format_html('{}. <a href="{}">Add or remove units</a>', getattr(offer, "stock", "None"), link)
 
 
-class SaleForm(forms.ModelForm):
+class SaleForm(RemembersWhatItShowed):
     ships_to = forms.MultipleChoiceField(
         choices=lambda: countries().items(), required=False, help_text="Choose none to ship everywhere."
     )
@@ -71,7 +81,7 @@ class SaleAdmin(admin.ModelAdmin):
         return [OfferInline, NewOfferInline] if obj else [NewOfferInline]
 
     def save_model(self, request: HttpRequest, obj: Sale, form: forms.ModelForm, change: bool) -> None:
-        super().save_model(request, obj, form, change)
+        obj.save(update_fields=form.changed_data if change else None)
         for slug in {obj.slug, form.initial.get("slug", obj.slug)}:
             transaction.on_commit(partial(snapshots.expire, slug))
         if change and obj.queue_rate:

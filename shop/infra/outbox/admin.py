@@ -1,4 +1,5 @@
 import json
+from typing import Any
 
 from django.contrib import admin, messages
 from django.db.models import QuerySet
@@ -18,6 +19,10 @@ class OutboxMessageAdmin(WorkAdmin):
     ordering = ["-id"]
     actions = ["retry_now"]
     fields = ["key", "handler", "content", "created_at", "state", "attempts", "next_attempt", "duration", "traceback"]
+
+    def get_fields(self, request: HttpRequest, obj: OutboxMessage | None = None) -> list[Any]:
+        # A mail's text may hold a link that resets a password.
+        return [name for name in self.fields if name != "content" or getattr(request.user, "is_superuser", False)]
 
     @admin.display(description="arguments")
     def content(self, message: OutboxMessage) -> str:

@@ -22,7 +22,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=200)),
-                ("slug", models.SlugField(help_text="The sale's address is /sales/<slug>/.", unique=True)),
+                ("slug", models.SlugField(help_text="The last part of the sale's address.", unique=True)),
                 ("description", models.TextField(blank=True)),
                 ("starts_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (

@@ -25,7 +25,7 @@ class Migration(migrations.Migration):
             field=models.PositiveIntegerField(
                 blank=True,
                 default=3,
-                help_text="A customer who lets this many holds lapse cannot order again. Leave it empty for no limit.",
+                help_text="A customer who lets this many holds lapse in a day must wait to order again. Empty is no limit.",
                 null=True,
                 validators=[django.core.validators.MinValueValidator(1)],
             ),

@@ -4,6 +4,7 @@ from django.test import Client
 
 from deploy.local.ports import HOST, free_port
 from shop.accounts.models import User
+from shop.infra.outbox.delivery import deliver_due
 from shop.infra.redis import state_redis
 from tests.support.api import Shopper
 
@@ -26,6 +27,7 @@ def test_when_nothing_can_be_counted_nothing_gets_through(settings, nowhere, mai
         responses = [door() for doors in DOORS.values() for door in doors]
         responses += [shopper.order(), Client().post("/sales/drop/buy/")]
     assert all(refused(response, 503, "unavailable") for response in responses)
+    deliver_due()
     assert mailoutbox == []
 
 

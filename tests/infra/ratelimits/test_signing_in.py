@@ -7,6 +7,7 @@ from django.test import Client
 from django.urls import resolve
 
 from shop.accounts.models import User
+from shop.infra.outbox.delivery import deliver_due
 from shop.infra.ratelimits.enforcing import enforce_limits
 from shop.infra.redis import state_redis
 from tests.support.api import Shopper
@@ -68,6 +69,7 @@ def test_guesses_from_many_addresses_are_stopped_and_a_reset_link_still_lets_the
     assert refused(page_sign_in(password=PASSWORD))
 
     page_reset()
+    deliver_due()
     browser = Client()
     form = browser.get(re.search(r"/accounts/password/reset/key/\S+", mailoutbox[0].body)[0]).url
     browser.post(form, {"password1": "a new password", "password2": "a new password"})
