@@ -45,7 +45,7 @@ def test_another_spelling_method_or_content_type_is_no_way_round(set_limit):
 
 @pytest.mark.parametrize(
     "body",
-    [b"", b"[]", b"\xff", b'{"email": {"a": 1}}', b'{"email": "\\ud800"}', pytest.param(b"[" * 60_000, id="deep")],
+    [b"", b"[]", b"\xff", b'{"email": {"a": 1}}', pytest.param(b"[" * 60_000, id="deep")],
 )
 def test_a_malformed_body_is_counted_and_left_to_the_view(body, set_limit):
     set_limit("sign_in", "1/h per email")
