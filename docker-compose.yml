@@ -117,6 +117,16 @@ services:
       <<: *patient
       test: [CMD, python, -S, deploy/compose/probe.py, "8000", /readyz]
 
+  # NGINX finds these by DNS and does not depend on them: stopped first, it would wait for their open sockets.
+  live:
+    <<: *shop
+    command: [gunicorn, "--config=python:config.gunicorn_live", "--bind=0.0.0.0:8000"]
+    deploy:
+      replicas: 2
+    healthcheck:
+      <<: *patient
+      test: [CMD, python, -S, deploy/compose/probe.py, "8000", /readyz]
+
   worker:
     <<: *shop
     command: [celery, --app=config.celery, worker]

@@ -49,6 +49,7 @@ x-sentinel: &sentinel
 
 services:
   web: *on-sentinel
+  live: *on-sentinel
   worker: *on-sentinel
   beat: *on-sentinel
   locust: *on-sentinel

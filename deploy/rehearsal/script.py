@@ -35,7 +35,7 @@ def _act_out(project: Project) -> None:
     _inspect(project)
     sale = project["web"].execute("python", "manage.py", "demo_sale", "--slug=rehearsal", "--stock=5", "--buyers=1")
     buyer = visits.Buyer(json.loads(sale))
-    order = buyer.place_order()
+    order = buyer.place_order_and_hear_of_it()
     buyer.pay(order)
     webhook = '"POST /webhooks/demo HTTP/1.1" 2'
     expect("the gateway's webhook gets through", eventually(lambda: webhook in project["nginx"].log))

@@ -1,9 +1,11 @@
 """What people do in the rehearsed shop, through the ports that compose publishes."""
 
+import json
 import re
 from typing import Any
 
 import requests
+from websockets.sync.client import connect
 
 from .files import SHOP
 from .steps import eventually, expect
@@ -29,7 +31,17 @@ class Buyer:
         self._client = _client()
         self._client.headers.update({"X-Session-Token": demo_sale["tokens"][0], "Idempotency-Key": "rehearsal"})
 
-    def place_order(self) -> str:
+    def place_order_and_hear_of_it(self) -> str:
+        # NGINX asks DNS again only some seconds after a name was not found.
+        expect("NGINX finds the live nodes", eventually(lambda: get("/ws/").status_code == 404))
+        with connect(f"{SHOP.replace('http', 'ws')}/ws/sales/{self._sale}", proxy=None, open_timeout=30) as socket:
+            socket.recv(30)
+            order = self._place_order()
+            offer = json.loads(socket.recv(30))["offers"][0]
+        expect("a socket through NGINX hears of it", offer["held"] == 1, offer)
+        return order
+
+    def _place_order(self) -> str:
         answer = self._call("POST", f"sales/{self._sale}/orders", {"lines": [{"sku": self._sku, "quantity": 1}]})
         expect("an order is placed through NGINX", answer.status_code == 201, answer.text)
         return str(answer.json()["id"])

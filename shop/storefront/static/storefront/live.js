@@ -4,15 +4,17 @@ const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 30_000;
 const POLL_MS = 3000;
 const PATIENCE_MS = 10_000;
+const QUIET_MS = 60_000; // A page cannot see pings, so a quiet socket may be a dead one.
 
 // From half to one and a half times, so that a crowd which lost one node does not come back in step.
 const jittered = (ms) => ms * (0.5 + Math.random());
 
 /** Calls `show` with each snapshot of the sale that is newer than `version` and than any before it. */
 export function followSale(slug, version, show) {
-  let socket, isLive = false, retryMs = FIRST_RETRY_MS;
+  let socket, isLive = false, heardAt = 0, retryMs = FIRST_RETRY_MS;
 
   function receive(sale) {
+    heardAt = Date.now();
     if (sale.version > version) {
       version = sale.version;
       show(sale);
@@ -43,12 +45,16 @@ export function followSale(slug, version, show) {
   }
 
   async function poll() {
-    if (!isLive && !document.hidden) await ask().catch(() => {});
+    const isTrusted = isLive && Date.now() - heardAt < QUIET_MS;
+    if (!isTrusted && !document.hidden) await ask().catch(() => {});
     setTimeout(poll, jittered(POLL_MS));
   }
 
   // A socket can die unnoticed while a phone sleeps or changes network.
-  addEventListener("online", () => socket.close());
+  addEventListener("online", () => {
+    isLive = false;
+    socket.close();
+  });
   document.addEventListener("visibilitychange", () => document.hidden || ask().catch(() => {}));
   setTimeout(poll, jittered(POLL_MS));
   connect();
