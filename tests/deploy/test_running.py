@@ -11,7 +11,8 @@ from deploy.local.program import answers_http
 
 from .terminal import still_alive, wait_until
 
-NAMES = {"nginx", "web-1", "web-2", "worker", "beat-1", "beat-2", "postgres", "redis", "s3", "mail", "gateway"}
+NODES = {"web-1", "web-2", "live-1", "live-2"}
+NAMES = NODES | {"nginx", "worker", "beat-1", "beat-2", "postgres", "redis", "s3", "mail", "gateway"}
 
 
 def product_image(dev):

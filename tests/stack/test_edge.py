@@ -67,13 +67,11 @@ def test_a_sale_is_found_as_soon_as_it_is_made(shop):
 class Spy(BaseHTTPRequestHandler):
     """Stands where a web node was, to show what NGINX sends and to answer as the shop never would."""
 
-    heard, answer = [], threading.Event()
-
     def do_GET(self):
         self.heard.append(f"{self.path} {self.headers}")
         self.answer.wait(30)
         self.send_response(200)
-        for name, value in shared_for_a_second(datetime.now(UTC) + timedelta(minutes=1), while_refilling=1).items():
+        for name, value in self.caching.items():
             self.send_header(name, value)
         if "cookie" in self.path:
             self.send_header("Set-Cookie", "sessionid=secret")
@@ -93,6 +91,7 @@ class TestWithTheWebNodesDown:
     @pytest.fixture
     def spy(self, shop):
         Spy.heard, Spy.answer = [], threading.Event()
+        Spy.caching = shared_for_a_second(datetime.now(UTC) + timedelta(minutes=1), while_refilling=1)
         with ThreadingHTTPServer((HOST, shop.stack.port("web-1")), Spy) as server:
             threading.Thread(target=server.serve_forever, args=[0.05]).start()
             yield Spy
@@ -123,6 +122,21 @@ class TestWithTheWebNodesDown:
             until(lambda: spy.heard)
             spy.answer.set()
         assert ([each.status_code for each in responses], len(spy.heard)) == ([200] * 20, 1)
+
+    @pytest.mark.parametrize(("allowed", "refills"), [(600, 1), (1, 2)], ids=["recent enough", "too old"])
+    def test_during_a_refill_others_get_the_old_copy_unless_it_is_too_old(self, shop, spy, allowed, refills):
+        url = f"{shop.url()}/api/v1/sales/refilled-{allowed}"
+        spy.caching = shared_for_a_second(datetime.now(UTC) - timedelta(seconds=5), while_refilling=allowed)
+        spy.answer.set()
+        requests.get(url)
+        spy.answer.clear()
+        with ThreadPoolExecutor() as threads:
+            threads.submit(requests.get, url)
+            until(lambda: len(spy.heard) == 2)
+            other = threads.submit(requests.get, url)
+            until(lambda: other.done() or len(spy.heard) == 3)
+            spy.answer.set()
+        assert (other.result().status_code, len(spy.heard) - 1) == (200, refills)
 
 
 def test_after_an_idle_spell_nobody_gets_the_old_json(shop, sale):
