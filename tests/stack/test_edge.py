@@ -103,7 +103,7 @@ class TestWithTheWebNodesDown:
         assert shop.call("GET", "/sales/never-seen").json()["code"] == "unavailable"
 
     @pytest.mark.parametrize("path", PATHS)
-    def test_a_node_learns_nothing_of_who_is_asking(self, shop, spy, path):
+    def test_a_node_gets_no_cookie_token_or_query(self, shop, spy, path):
         spy.answer.set()
         secrets = dict.fromkeys(("Cookie", "X-Session-Token", "Authorization"), "secret")
         requests.get(shop.url() + path.format("private") + "?secret", headers=secrets)
