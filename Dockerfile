@@ -14,8 +14,7 @@ ENV PATH=/opt/venv/bin:$PATH \
 WORKDIR /app
 RUN useradd --uid 10001 --create-home shop && python -m venv /opt/venv
 COPY requirements.txt ./
-# Celery's Redis transport imports `packaging`.
-RUN pip install --no-cache-dir --requirement requirements.txt packaging
+RUN pip install --no-cache-dir --requirement requirements.txt
 
 FROM libraries AS load
 COPY requirements-dev.txt ./
