@@ -18,6 +18,7 @@ from redis import RedisError
 
 from shop.infra import fanout
 from shop.infra.redis import Script, state_redis
+from shop.infra.refusals import Unavailable
 
 from .availability import Availability, Level, OfferTerms, SaleTerms
 from .models import Stock
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 
 REBUILD_EVERY_MS = 1000
 USABLE_FOR_MS = 2000
+FAILED_FOR_MS = 5000
 KEEP_SECONDS = 24 * 60 * 60
 KEEP_UNKNOWN_SECONDS = 5
 TOPIC_PREFIX = "sales/"
@@ -59,6 +61,8 @@ def read(slug: str, *, skus: Collection[str] = (), mark: str = "") -> Reading | 
     reply = json.loads(_READ(state_redis(), _keys(slug), [REBUILD_EVERY_MS, USABLE_FOR_MS, mark, *wanted]))
     if not reply:
         return None
+    if "failed" in reply:
+        raise Unavailable
     fields = reply["fields"]
     if "turn" in reply:
         marked_until = datetime.fromtimestamp(float(fields["marked_until"]), UTC) if "marked_until" in fields else None
@@ -82,6 +86,11 @@ def store(
     before = {f"level:{sku}": text for sku, text in turn.levels_before.items()}
     keep = KEEP_SECONDS if availability else KEEP_UNKNOWN_SECONDS
     _change(_STORE, slug, turn.started, keep, *map(json.dumps, (fields, before, list(marks))))
+
+
+def report_failure(slug: str) -> None:
+    """PostgreSQL is away. Until a rebuild succeeds, readers are refused at once and do not wait for one."""
+    state_redis().set(_keys(slug)[3], 1, px=FAILED_FOR_MS)
 
 
 def add_mark(slug: str, mark: str) -> None:
@@ -114,7 +123,7 @@ def _change(script: Script, slug: str, *arguments: str | int) -> None:
 
 
 def _keys(slug: str) -> list[str]:
-    return [f"sale:{{{slug}}}:{name}" for name in ("snapshot", "marks", "turn")]
+    return [f"sale:{{{slug}}}:{name}" for name in ("snapshot", "marks", "turn", "failed")]
 
 
 def _level_fields(levels: Mapping[str, Level]) -> dict[str, str]:

@@ -4,8 +4,10 @@ import hashlib
 import re
 import time
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import timedelta
 
+from django.db import OperationalError
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 from redis import RedisError
@@ -14,6 +16,7 @@ from shop.infra.refusals import Busy, NotFound
 from shop.inventory import snapshots
 from shop.inventory.availability import Availability, Level, OfferTerms, SaleTerms
 from shop.inventory.models import Stock
+from shop.inventory.moving import OutOfStock
 from shop.sales.models import Sale
 
 from .lapsing import lapse_holds
@@ -52,10 +55,14 @@ def read_snapshot(slug: str, *, skus: Collection[str] = (), mark: str = "") -> t
             return answer.availability, answer.marked
         if time.monotonic() > deadline:
             raise Busy
-        if answer:
-            _rebuild(slug, answer)
-        else:
+        if not answer:
             time.sleep(0.01)
+            continue
+        try:
+            _rebuild(slug, answer)
+        except OperationalError:
+            snapshots.report_failure(slug)
+            raise
 
 
 def _rebuild(slug: str, turn: snapshots.Turn) -> None:
@@ -63,7 +70,9 @@ def _rebuild(slug: str, turn: snapshots.Turn) -> None:
     availability = _load(slug)
     orders = Order.objects.filter(sale_id=availability.sale.id) if availability else Order.objects.none()
     if availability and availability.sale.has_lapsed_holds(now):
-        lapse_holds(orders)  # So that the page shows their units again with every worker down.
+        # So that the page shows their units again with every worker down. Trouble here must not stop the sale.
+        with suppress(OperationalError, OutOfStock):
+            lapse_holds(orders, wait=False)
         availability = _load(slug)
     if turn.marked_until:
         orders = orders.filter(created_at__gte=turn.marked_until - CLOCK_SLACK)

@@ -2,18 +2,20 @@ import time
 from functools import partial
 
 import pytest
+from django.db import OperationalError, transaction
 from redis import ConnectionError
 
 from shop.infra.redis import state_redis
-from shop.infra.refusals import NotFound
+from shop.infra.refusals import NotFound, Unavailable
 from shop.inventory import snapshots
 from shop.inventory.availability import Level
 from shop.inventory.models import Stock
 from shop.orders import availability
 from shop.orders.availability import current_availability
+from shop.orders.locking import lock_order
 from shop.sales.models import Sale
 from tests.support.racing import meanwhile, race
-from tests.support.selling import buy, make_buyer, make_sale
+from tests.support.selling import buy, make_buyer, make_sale, run_out_of_time
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -82,3 +84,27 @@ def test_public_pages_read_postgres_when_the_snapshot_cannot_be_had(monkeypatch)
     make_sale(stock=5)
     monkeypatch.setattr(snapshots, "read", away)
     assert available() == 5
+
+
+def test_while_rebuilds_fail_readers_are_refused_without_waiting(slow_clock, monkeypatch):
+    def away(slug):
+        raise OperationalError
+
+    make_sale(stock=5)
+    with monkeypatch.context() as patch:
+        patch.setattr(availability, "_load", away)
+        with pytest.raises(OperationalError):
+            available()
+        with pytest.raises(Unavailable):  # Waiting would have ended in `Busy`.
+            available()
+    snapshots.expire("drop")
+    assert available() == 5
+
+
+def test_a_lapsed_order_that_stays_locked_does_not_stall_its_sale():
+    make_sale(stock=5)
+    locked, free = buy(make_buyer()), buy(make_buyer())
+    run_out_of_time(locked, free)
+    with transaction.atomic():
+        lock_order(locked.id)
+        assert race([available]) == [4]

@@ -1,17 +1,18 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+import requests
 from playwright.sync_api import expect
 
 from loadtests.management import DemoSale
-from tests.support.browser import browser  # noqa: F401
+from tests.support.paying import ADDRESS
 
 
 def join(shop, sale, token, via="nginx"):
     return shop.call("POST", f"/sales/{sale.sale}/queue", token, via=via).json()
 
 
-def visit(browser, shop, sale, token, **options):  # noqa: F811
+def visit(browser, shop, sale, token, **options):
     """Follow the sale page's "Buy"."""
     context = browser.new_context(**options)
     context.add_cookies([{"name": "sessionid", "value": token, "url": shop.url()}])
@@ -30,7 +31,7 @@ def test_a_shopper_has_one_place_whichever_node_they_ask(shop):
     assert [shop.order(sale, token, via="web-2").status_code for token in (first, second)] == [201, 403]
 
 
-def test_the_page_moves_on_by_itself_with_and_without_javascript(shop, browser):  # noqa: F811
+def test_the_page_moves_on_by_itself_with_and_without_javascript(shop, browser):
     sale = shop.demo_sale(stock=1, buyers=3, queue_rate=10)
     join(shop, sale, sale.tokens[0])
     order = shop.order(sale, sale.tokens[0]).json()
@@ -49,7 +50,7 @@ def test_the_page_moves_on_by_itself_with_and_without_javascript(shop, browser):
     expect(plain.get_by_text("held for you")).to_be_visible()
 
 
-def test_a_browser_solves_the_challenge_and_one_without_javascript_is_told_why_not(shop, browser):  # noqa: F811
+def test_a_browser_solves_the_challenge_and_one_without_javascript_is_told_why_not(shop, browser):
     result = shop.manage("demo_sale", "--slug=puzzle", "--stock=1", "--buyers=1", "--queue-rate=1", "--challenge")
     sale = DemoSale(**json.loads(result.stdout))
     plain = visit(browser, shop, sale, sale.tokens[0], java_script_enabled=False)
@@ -60,3 +61,19 @@ def test_a_browser_solves_the_challenge_and_one_without_javascript_is_told_why_n
     scripted = visit(browser, shop, sale, sale.tokens[0])
     scripted.get_by_role("button", name="Join the queue").click()
     expect(scripted.get_by_text("It is your turn")).to_be_visible(timeout=120_000)
+
+
+def test_a_waiting_page_hears_of_the_end_without_asking(shop, browser):
+    sale = shop.demo_sale(stock=1, buyers=2, queue_rate=10)
+    winner, loser = sale.tokens
+    join(shop, sale, winner)
+    order = shop.order(sale, winner).json()
+    join(shop, sale, loser)
+    page = visit(browser, shop, sale, loser)
+    page.route("**/queue/**", lambda request: request.abort())
+    expect(page.get_by_text("You are number 1")).to_be_visible()
+
+    gateway = shop.call("POST", f"/orders/{order['id']}/payments", winner, json={"address": ADDRESS}).json()["url"]
+    requests.post(gateway, {"outcome": "paid"}, allow_redirects=False)
+    expect(page.get_by_text("Everything has been paid for")).to_be_visible()
+    expect(page.get_by_text("You are number 1")).to_be_hidden()

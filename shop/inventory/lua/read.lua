@@ -1,5 +1,5 @@
 -- Answer with the snapshot, with the turn to rebuild it, or with nothing while another reader rebuilds it.
-local snapshot, marks, turn = KEYS[1], KEYS[2], KEYS[3]
+local snapshot, marks, turn, failed = unpack(KEYS)
 local rebuild_every_ms, usable_for_ms, mark = ARGV[1], tonumber(ARGV[2]), ARGV[3]
 
 local time = redis.call('TIME')
@@ -20,7 +20,9 @@ if redis.call('SET', turn, now, 'NX', 'PX', rebuild_every_ms) then
 end
 
 local taken_at = redis.call('HGET', snapshot, 'taken_at')
-if not taken_at or now - taken_at > usable_for_ms * 1000 then return 'null' end
+if not taken_at or now - taken_at > usable_for_ms * 1000 then
+  return redis.call('EXISTS', failed) == 1 and '{"failed": true}' or 'null'
+end
 
 local fields = {}
 if #ARGV == 3 then

@@ -1,5 +1,5 @@
 -- Replace the snapshot with one read from PostgreSQL, keeping any newer level that was published meanwhile.
-local snapshot, marks = KEYS[1], KEYS[2]
+local snapshot, marks, failed = KEYS[1], KEYS[2], KEYS[4]
 local started, keep_seconds = ARGV[1], ARGV[2]
 local fields, levels_before, new_marks = cjson.decode(ARGV[3]), cjson.decode(ARGV[4]), cjson.decode(ARGV[5])
 
@@ -30,7 +30,7 @@ if not revision or has_changed() then
   announce()
 end
 
-redis.call('DEL', snapshot)
+redis.call('DEL', snapshot, failed)
 redis.call('HSET', snapshot, 'turn', started, 'taken_at', started, 'revision', revision)
 for name, value in pairs(fields) do redis.call('HSET', snapshot, name, value) end
 for _, mark in ipairs(new_marks) do redis.call('SADD', marks, mark) end

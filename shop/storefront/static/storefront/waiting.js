@@ -1,4 +1,6 @@
 // Ask for this page again when the server says to, and swap in the part that changes.
+import { followSale } from "./live.js";
+
 const room = document.getElementById("room");
 const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
 
@@ -15,6 +17,18 @@ async function refresh() {
   }
   return seconds;
 }
+
+// The back of a long queue asks about once a minute. Stock, and the end of it, reach everyone at once by socket.
+followSale(room.dataset.slug, 0, ({ offers }) => {
+  const levels = new Map(offers.map((offer) => [offer.sku, offer]));
+  for (const cell of room.querySelectorAll("[data-sku]")) {
+    const { available, held } = levels.get(cell.dataset.sku) ?? {};
+    cell.textContent = available ? `${available} left` : held ? "All held" : "Sold out";
+  }
+  const isSoldOut = offers.every(({ available, held }) => !available && !held);
+  room.classList.toggle("is-sold-out", isSoldOut);
+  document.getElementById("sold-out").hidden = !isSoldOut;
+});
 
 let seconds = Number(room.dataset.retryAfter);
 while (seconds) {
