@@ -11,7 +11,7 @@ from psycopg.errors import ForeignKeyViolation
 
 from shop.accounts.identity import Identity
 from shop.infra.refusals import NotFound, NotSignedIn
-from shop.infra.statements import SqlFile, Statement, insert, send
+from shop.infra.statements import SqlFile, SqlFunction, Statement, insert, send
 from shop.inventory.availability import Availability, SaleTerms
 from shop.inventory.models import NEVER_OVERSOLD
 from shop.inventory.moving import OutOfStock
@@ -23,7 +23,7 @@ from shop.waiting.eligibility import INELIGIBLE, check_eligible
 from .refusals import NotOpen
 from .request import OrderRequest
 
-_LOCK_CUSTOMER = SqlFile(__file__, "lock_customer.sql")
+_LOCK_CUSTOMER = SqlFunction(__file__, "lock_customer.sql")
 _CHECK_OPEN = SqlFile(__file__, "check_open.sql")
 # Django leaves foreign keys for the commit, by when the stock row would be locked.
 _CHECK_FOREIGN_KEYS = Statement("SET CONSTRAINTS ALL IMMEDIATE")

@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate, pre_migrate
 
-from . import database
+from . import database, statements
 
 
 class InfraConfig(AppConfig):
@@ -13,3 +13,4 @@ class InfraConfig(AppConfig):
         auth = self.apps.get_app_config("auth")  # type: ignore[union-attr]
         pre_migrate.connect(database.lift_timeouts, sender=auth)
         post_migrate.connect(database.store_timeouts, sender=auth)
+        post_migrate.connect(statements.install_functions, sender=auth)

@@ -4,14 +4,15 @@ Outside a transaction, PostgreSQL runs them as one and commits by itself: all of
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Field, Model
 from django.db.models.expressions import DatabaseDefault
+from psycopg.adapt import Transformer
 
 
 class Statement(NamedTuple):
@@ -28,6 +29,29 @@ class SqlFile:
 
     def __call__(self, **params: Any) -> Statement:
         return Statement(self.sql, params)
+
+
+class SqlFunction:
+    """The same for a function, named as its file, which `migrate` installs. PostgreSQL then plans it only once.
+
+    A plan made while a table was small is kept as it grows, so turn `enable_seqscan` off in the function.
+    """
+
+    declared: ClassVar[list[Path]] = []
+
+    def __init__(self, beside: str, name: str) -> None:
+        self.path = Path(beside).with_name(name)
+        self.declared.append(self.path)
+
+    def __call__(self, **arguments: Any) -> Statement:
+        named = ", ".join(f"{name} => %({name})s" for name in arguments)
+        return Statement(f"SELECT FROM {self.path.stem}({named})", arguments)
+
+
+def install_functions(*, using: str, **kwargs: Any) -> None:
+    with connections[using].cursor() as cursor:
+        for path in SqlFunction.declared:
+            cursor.execute(path.read_text())
 
 
 def insert(objects: Sequence[Model]) -> Statement:
@@ -51,8 +75,22 @@ def insert(objects: Sequence[Model]) -> Statement:
 def send(*statements: Statement) -> list[tuple[Any, ...]]:
     """Returns the rows of all the statements, in order."""
     with connection.cursor() as cursor:
-        cursor.execute(";\n".join(cursor.mogrify(*statement) for statement in statements))
+        quote = Transformer(cursor.connection).as_literal
+        cursor.execute(";\n".join(_with_values(statement, quote) for statement in statements))
         return [row for result in cursor.results() if result.rowcount > 0 and result.description for row in result]
+
+
+def _with_values(statement: Statement, quote: Callable[[Any], bytes]) -> str:
+    def literal(value: Any) -> str:
+        # Most values are ids and counts, which need none of psycopg's slower quoting.
+        if type(value) is int and value >= 0:
+            return str(value)
+        return "NULL" if value is None else quote(value).decode()
+
+    sql, params = statement
+    if isinstance(params, Mapping):
+        return sql % {name: literal(value) for name, value in params.items()}
+    return sql if params is None else sql % tuple(map(literal, params))
 
 
 @cache

@@ -6,11 +6,11 @@ from datetime import datetime
 from django.db import DatabaseError
 from psycopg.errors import RaiseException
 
-from shop.infra.statements import SqlFile, Statement
+from shop.infra.statements import SqlFunction, Statement
 
 from .models import COUNTS_TOWARDS_LIMIT, Order, OrderLine
 
-_CHECK_LIMIT = SqlFile(__file__, "check_limit.sql")
+_CHECK_LIMIT = SqlFunction(__file__, "check_limit.sql")
 
 
 def check_limit(order: Order, lines: Iterable[OrderLine], *, now: datetime) -> Statement:
@@ -20,8 +20,8 @@ def check_limit(order: Order, lines: Iterable[OrderLine], *, now: datetime) -> S
         sale=order.sale_id,
         products=[line.product_id for line in lines],
         statuses=[status.value for status in COUNTS_TOWARDS_LIMIT],
-        limit=order.limit,
-        now=now,
+        most=order.limit,
+        moment=now,
     )
 
 

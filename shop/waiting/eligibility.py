@@ -6,20 +6,20 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from shop.accounts.identity import Identity
-from shop.infra.statements import SqlFile, Statement, send
+from shop.infra.statements import SqlFunction, Statement, send
 from shop.inventory.availability import SaleTerms
 from shop.orders.limits import refused_with
 
 from .refusals import EmailNotVerified, TooManyLapses
 
-_CHECK_ELIGIBLE = SqlFile(__file__, "check_eligible.sql")
+_CHECK_ELIGIBLE = SqlFunction(__file__, "check_eligible.sql")
 
 INELIGIBLE = {refusal.code: refusal for refusal in (EmailNotVerified, TooManyLapses)}
 
 
 def check_eligible(sale: SaleTerms, customer_id: int, *, now: datetime) -> Statement:
     """It refuses with one of the codes in `INELIGIBLE`."""
-    return _CHECK_ELIGIBLE(customer=customer_id, sale=sale.id, lapse_limit=sale.lapse_limit, now=now)
+    return _CHECK_ELIGIBLE(customer=customer_id, sale=sale.id, lapse_limit=sale.lapse_limit, moment=now)
 
 
 def confirm_eligible(sale: SaleTerms, shopper: Identity) -> None:
