@@ -18,8 +18,10 @@ class SignedIn(HttpRequest):
 
 def session_of(request: HttpRequest) -> SessionBase:
     """The token's session, or else the cookie's. Kept, so that the rate limit and the view share one read of it."""
-    token = request.headers.get(SessionToken.param_name)
-    session: SessionBase = request.META.setdefault("api.session", SessionStore(token) if token else request.session)
+    if "api.session" not in request.META:
+        token = request.headers.get(SessionToken.param_name)
+        request.META["api.session"] = SessionStore(token) if token else request.session
+    session: SessionBase = request.META["api.session"]
     return session
 
 

@@ -5,9 +5,11 @@ Outside a transaction, PostgreSQL runs them as one and commits by itself: all of
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
+from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Field, Model
@@ -82,9 +84,14 @@ def send(*statements: Statement) -> list[tuple[Any, ...]]:
 
 def _with_values(statement: Statement, quote: Callable[[Any], bytes]) -> str:
     def literal(value: Any) -> str:
-        # Most values are ids and counts, which need none of psycopg's slower quoting.
-        if type(value) is int and value >= 0:
+        # Most values are ids, counts and times, which hold nothing that needs psycopg's slower quoting.
+        kind = type(value)
+        if kind is int and value >= 0:
             return str(value)
+        if kind is UUID:
+            return f"'{value}'::uuid"
+        if kind is datetime and value.tzinfo:
+            return f"'{value.isoformat()}'::timestamptz"
         return "NULL" if value is None else quote(value).decode()
 
     sql, params = statement

@@ -17,7 +17,7 @@ from pydantic import TypeAdapter
 from redis import RedisError
 
 from shop.infra import fanout
-from shop.infra.redis import Script, state_redis
+from shop.infra.redis import Script, call, state_redis
 from shop.infra.refusals import Unavailable
 
 from .availability import Availability, Level, OfferTerms, SaleTerms
@@ -94,7 +94,7 @@ def report_failure(slug: str) -> None:
 
 
 def add_mark(slug: str, mark: str) -> None:
-    state_redis().sadd(_keys(slug)[1], mark)
+    call(state_redis(), "SADD", _keys(slug)[1], mark)
 
 
 def publish(slug: str, levels: Mapping[str, Level], *, mark: str = "") -> None:

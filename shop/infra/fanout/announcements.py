@@ -27,12 +27,15 @@ class Listener(threading.Thread):
         super().__init__(name="fanout", daemon=True)
         self._heard = heard
         self._stopping = threading.Event()
+        # Set while anything is followed. Otherwise every order would wake this thread for nothing.
+        self.wanted = threading.Event()
 
     def stop(self) -> None:
         self._stopping.set()
+        self.wanted.set()
 
     def run(self) -> None:
-        while not self._stopping.is_set():
+        while self.wanted.wait() and not self._stopping.is_set():
             try:
                 self._listen()
             except RedisError as error:
@@ -45,7 +48,7 @@ class Listener(threading.Thread):
             pinged = False
             while True:
                 message = subscription.get_message(timeout=PING_AFTER)
-                if self._stopping.is_set():
+                if self._stopping.is_set() or not self.wanted.is_set():
                     return
                 if message is None:
                     if pinged:

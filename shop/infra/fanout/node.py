@@ -31,11 +31,11 @@ class LiveNode:
     async def _live(self, scope: Scope, receive: Receive, send: Send) -> None:
         await receive()
         loop = asyncio.get_running_loop()
-        listener = Listener(lambda topic: loop.call_soon_threadsafe(self._wake, topic))
-        listener.start()
+        self._listener = Listener(lambda topic: loop.call_soon_threadsafe(self._wake, topic))
+        self._listener.start()
         await send({"type": "lifespan.startup.complete"})
         await receive()
-        listener.stop()
+        self._listener.stop()
         await send({"type": "lifespan.shutdown.complete"})
 
     def _wake(self, topic: str) -> None:
@@ -60,6 +60,7 @@ class LiveNode:
         follower = Follower(feed, send)
         feed.followers.add(follower.catch_up)
         self._sockets += 1
+        self._listener.wanted.set()
         try:
             yield feed, follower
         finally:
@@ -68,6 +69,8 @@ class LiveNode:
             feed.followers.remove(follower.catch_up)
             if not feed.followers:
                 self._feeds.pop(topic).close()
+            if not self._feeds:
+                self._listener.wanted.clear()
 
 
 async def _serve(feed: Feed, follower: Follower, scope: Scope, receive: Receive, send: Send) -> None:

@@ -1,6 +1,6 @@
 """Clients for Redis, whichever way it is deployed. See docs/redis.md."""
 
 from .clients import state_redis
-from .scripts import Script
+from .scripts import Script, call
 
-__all__ = ["Script", "state_redis"]
+__all__ = ["Script", "call", "state_redis"]

@@ -22,15 +22,16 @@ class Script:
 
     def __call__(self, client: Client, keys: Sequence[str], args: Sequence[str | bytes | float] = ()) -> Any:
         try:
-            return _call(client, "EVALSHA", self.sha, len(keys), *keys, *args)
+            return call(client, "EVALSHA", self.sha, len(keys), *keys, *args)
         except NoScriptError:
-            return _call(client, "EVAL", self.source, len(keys), *keys, *args)
+            return call(client, "EVAL", self.source, len(keys), *keys, *args)
 
 
-def _call(client: Client, *command: Any) -> Any:
+def call(client: Client, *command: Any) -> Any:
+    """One command and its raw reply."""
     if type(client) is not Redis:
         return client.execute_command(*command)
-    # Scripts are the hot path, and `execute_command` would add a third to each call's time.
+    # This is the hot path, and `execute_command` would add a third to each call's time.
     pool = client.connection_pool
     connection = pool.get_connection()
     try:
