@@ -79,7 +79,7 @@ def send(*statements: Statement) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         quote = Transformer(cursor.connection).as_literal
         cursor.execute(";\n".join(_with_values(statement, quote) for statement in statements))
-        return [row for result in cursor.results() if result.rowcount > 0 and result.description for row in result]
+        return [row for result in cursor.results() if result.pgresult.nfields for row in result]
 
 
 def _with_values(statement: Statement, quote: Callable[[Any], bytes]) -> str:
@@ -88,6 +88,8 @@ def _with_values(statement: Statement, quote: Callable[[Any], bytes]) -> str:
         kind = type(value)
         if kind is int and value >= 0:
             return str(value)
+        if kind is list and value and all(type(each) is int for each in value):
+            return f"ARRAY{value}"
         if kind is UUID:
             return f"'{value}'::uuid"
         if kind is datetime and value.tzinfo:

@@ -1,7 +1,7 @@
 -- Refuse if the customer now has too many of any of these products. Their row must be locked, or two
 -- orders could each miss the other.
 CREATE OR REPLACE FUNCTION check_limit(
-    customer bigint, sale bigint, products bigint[], statuses text[], most bigint, moment timestamptz
+    customer bigint, sale bigint, products bigint[], most bigint, moment timestamptz
 ) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off AS $$
 BEGIN
     PERFORM refuse(CASE WHEN bool_or(o.status = 'held' AND o.expires_at <= moment)
@@ -11,7 +11,7 @@ BEGIN
     WHERE o.customer_id = customer
       -- "+ 0" rules out the index by sale, which the planner takes for empty when a sale has just opened.
       AND o.sale_id + 0 = sale
-      AND o.status = ANY(statuses)
+      AND o.status IN ('held', 'paid', 'fulfilled')
       AND line.product_id = ANY(products)
     GROUP BY line.product_id
     HAVING sum(line.quantity) > most;

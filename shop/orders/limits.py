@@ -8,7 +8,7 @@ from psycopg.errors import RaiseException
 
 from shop.infra.statements import SqlFunction, Statement
 
-from .models import COUNTS_TOWARDS_LIMIT, Order, OrderLine
+from .models import Order, OrderLine
 
 _CHECK_LIMIT = SqlFunction(__file__, "check_limit.sql")
 
@@ -19,7 +19,6 @@ def check_limit(order: Order, lines: Iterable[OrderLine], *, now: datetime) -> S
         customer=order.customer_id,
         sale=order.sale_id,
         products=[line.product_id for line in lines],
-        statuses=[status.value for status in COUNTS_TOWARDS_LIMIT],
         most=order.limit,
         moment=now,
     )

@@ -34,7 +34,7 @@ class PaymentStatus(models.TextChoices):
     REFUNDED = "refunded"
 
 
-COUNTS_TOWARDS_LIMIT = [Status.HELD, Status.PAID, Status.FULFILLED]
+COUNTS_TOWARDS_LIMIT = [Status.HELD, Status.PAID, Status.FULFILLED]  # As in check_limit.sql.
 
 
 class OrderQuerySet(models.QuerySet["Order"]):
