@@ -14,7 +14,7 @@ def wait_for_the_lapse(monkeypatch):
     """With a snapshot that knows of the hold and is not rebuilt, so that checkout must do the reclaiming."""
     monkeypatch.setattr(snapshots, "REBUILD_EVERY_MS", 60_000)
     monkeypatch.setattr(snapshots, "USABLE_FOR_MS", 60_000)
-    monkeypatch.setattr(availability, "lapse_holds", lambda orders: 0)
+    monkeypatch.setattr(availability, "lapse_holds", lambda orders, wait: 0)
     snapshots.expire("drop")
     availability.current_availability("drop")
     while Order.objects.still_held().exists():
