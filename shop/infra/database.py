@@ -7,6 +7,7 @@ import psycopg
 from django.conf import settings
 from django.db import connections
 from psycopg import sql
+from psycopg_pool import ConnectionPool
 
 
 def check_without_round_trip(connection: psycopg.Connection) -> None:
@@ -14,7 +15,13 @@ def check_without_round_trip(connection: psycopg.Connection) -> None:
     poller = select.poll()
     poller.register(connection.fileno(), select.POLLIN)
     if poller.poll(0):
-        connection.execute("")
+        try:
+            connection.execute("")
+        except psycopg.OperationalError:
+            # After a restart the others are dead too, and the pool would pause for seconds between finding each.
+            if isinstance(pool := connection._pool, ConnectionPool):
+                pool.drain()
+            raise
 
 
 def lift_timeouts(*, using: str, **kwargs: Any) -> None:
