@@ -13,7 +13,9 @@ def query_after_every_connection_was_cut(check):
     with ConnectionPool(url, kwargs=options, min_size=8, timeout=3, check=check, open=True) as pool:
         pool.wait()
         with psycopg.connect(url, autocommit=True) as other:
-            other.execute("SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE application_name = 'cut'")
+            other.execute(
+                "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE application_name = 'cut'"
+            )
         with pool.connection() as fresh:
             return fresh.execute("SELECT 1").fetchone()
 
