@@ -22,4 +22,5 @@ def main(arguments: list[str]) -> None:
         print("\ndev: interrupted. Run the command again to go on.", file=sys.stderr)
         sys.exit(130)
     python = str(install.VENV / "bin" / "python")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each of a dozen processes compiles the same code anew.
     os.execve(python, [python, "-P", "-m", "deploy.local", *arguments], {**os.environ, "PYTHONPATH": str(install.ROOT)})
