@@ -1,4 +1,4 @@
-"""Django itself: apps, middleware, pages, security and logs."""
+"""Django itself: apps, middleware, pages and security."""
 
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
@@ -87,16 +87,3 @@ TEMPLATES = [
 
 LANGUAGE_CODE = "en"
 TIME_ZONE = env.parsed("TIME_ZONE", "UTC", ZoneInfo, "a time zone's name, such as Asia/Ho_Chi_Minh").key
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": env.choice("LOG_LEVEL", "INFO", ("DEBUG", "INFO", "WARNING", "ERROR"))},
-    "loggers": {
-        "django": {"handlers": []},
-        # In a sale most answers are a 409. NGINX's access log has them.
-        "django.request": {"level": "ERROR"},
-    },
-}
