@@ -1,10 +1,8 @@
-import uuid
-from pathlib import PurePath
-
-from django.core.validators import FileExtensionValidator
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from .money import PriceField
+from .sizes import copy_name
 
 SKU_LENGTH = 64
 
@@ -36,19 +34,47 @@ class Variant(models.Model):
         return f"{self.product.name}, {self.name}" if self.name else self.product.name
 
 
-def image_path(image: "ProductImage", filename: str) -> str:
-    # A new name for each upload, so that browsers may keep an image for good.
-    return f"products/{uuid.uuid4().hex}{PurePath(filename).suffix.lower()}"
-
-
 class ProductImage(models.Model):
+    """Make one with `shop.catalog.images.add_image`."""
+
     product = models.ForeignKey(Product, models.CASCADE, related_name="images")
-    file = models.ImageField(upload_to=image_path, validators=[FileExtensionValidator(["jpg", "jpeg", "png", "webp"])])
+    file = models.FileField(unique=True, editable=False)
+    width = models.PositiveIntegerField(default=0, editable=False)
+    height = models.PositiveIntegerField(default=0, editable=False)
+    copies = ArrayField(models.PositiveIntegerField(), default=list, editable=False)  # Their widths, once made.
     description = models.CharField(max_length=200, blank=True, help_text="For people who cannot see the image.")
-    position = models.PositiveSmallIntegerField(default=0)
+    position = models.PositiveSmallIntegerField(default=0, help_text="The lowest comes first.")
 
     class Meta:
         ordering = ["position", "id"]
+        verbose_name = "image"
 
     def __str__(self) -> str:
-        return self.description or str(self.file)
+        return self.description or "Image"
+
+    @property
+    def url(self) -> str:
+        """The full size, which is there from the start."""
+        return str(self.file.url)
+
+    @property
+    def srcset(self) -> str:
+        """The smaller copies, or the full size until a worker has made them."""
+        storage, name = self.file.storage, str(self.file)
+        urls = {width: storage.url(copy_name(name, width)) for width in self.copies} or {self.width: self.url}
+        return ", ".join(f"{url} {width}w" for width, url in urls.items())
+
+
+class Upload(models.Model):
+    """A picture in storage. The row is written before the file, so that no file is ever forgotten."""
+
+    name = models.CharField(max_length=100, primary_key=True)
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+    keep_until = models.DateTimeField()  # After this, it stays only while a product shows it.
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,20 +1,40 @@
 """Uploads in S3."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from botocore.config import Config
-from botocore.exceptions import ClientError
+from botocore.exceptions import BotoCoreError, ClientError
 from django.conf import settings
+from django.core.files.storage import storages
 from django.utils.encoding import filepath_to_uri
 from storages.backends.s3 import S3Storage
 
+log = logging.getLogger(__name__)
+
+
+class StorageUnavailable(Exception):
+    """S3 is down, hangs or refuses us."""
+
 
 class MediaStorage(S3Storage):  # type: ignore[misc]
-    client_config = Config(connect_timeout=2, read_timeout=10, retries={"total_max_attempts": 2})
+    # Both attempts together end well before NGINX gives up on the request.
+    client_config = Config(connect_timeout=2, read_timeout=7, retries={"total_max_attempts": 2})
 
     def url(self, name: str, *args: Any, **kwargs: Any) -> str:
         """Under MEDIA_URL, since the address that we write to may be one that no browser can reach."""
         return f"{settings.MEDIA_URL}{filepath_to_uri(name)}"
+
+    def put(self, name: str, content: bytes, content_type: str) -> None:
+        """Write under exactly this name, in one request. Unlike `save`, it is safe to repeat."""
+        with _reporting_failure():
+            self.bucket.put_object(Key=name, Body=content, ContentType=content_type)
+
+    def get(self, name: str) -> bytes:
+        with _reporting_failure():
+            return bytes(self.bucket.Object(name).get()["Body"].read())
 
     def ensure_bucket(self) -> None:
         try:
@@ -23,3 +43,18 @@ class MediaStorage(S3Storage):  # type: ignore[misc]
             if error.response["ResponseMetadata"]["HTTPStatusCode"] != 404:
                 raise
             self.bucket.create()
+
+
+def media() -> MediaStorage:
+    storage = storages["default"]
+    assert isinstance(storage, MediaStorage)
+    return storage
+
+
+@contextmanager
+def _reporting_failure() -> Iterator[None]:
+    try:
+        yield
+    except (BotoCoreError, ClientError) as error:
+        log.warning("storage_failed error=%r", error)
+        raise StorageUnavailable(str(error)) from error

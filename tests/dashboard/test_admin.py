@@ -81,7 +81,7 @@ def test_an_upload_that_s3_does_not_take_shows_beside_its_field(admin_client, se
     away = settings.STORAGES["default"]["OPTIONS"] | {"endpoint_url": f"http://{HOST}:{free_port()}"}
     settings.STORAGES = settings.STORAGES | {"default": settings.STORAGES["default"] | {"OPTIONS": away}}
     path, image = "/admin/catalog/product/add/", pictures.picture(pictures.console, "teal")
-    product = {"name": "Kettle", "variants-0-sku": "K", "variants-0-list_price": "30", "images-0-file": image}
+    product = {"name": "Kettle", "variants-0-sku": "K", "variants-0-list_price": "30", "images-0-upload": image}
     response = admin_client.post(path, form_of(admin_client.get(path)) | product)
     assert "storage is not answering" in response.text
     assert (form_of(response)["name"], Variant.objects.count()) == ("Kettle", 0)

@@ -51,11 +51,11 @@ def test_an_image_uploaded_on_one_node_is_shown_by_the_other(shop):
     )
     form = form_of(merchant.get(page)) | {"images-0-DELETE": "on"}
     assert merchant.post(
-        page, form, files={"images-1-file": ("a b.png", png.getvalue())}, allow_redirects=False
+        page, form, files={"images-1-upload": ("a b.png", png.getvalue())}, allow_redirects=False
     ).is_redirect
 
     path = re.search(r'<img src="(/media/[^"]+)"', requests.get(f"{shop.url('web-2')}/sales/midnight/").text)[1]
-    assert requests.get(shop.url() + path).content == png.getvalue()
+    assert Image.open(io.BytesIO(requests.get(shop.url() + path).content)).size == (8, 8)
     assert requests.get(f"{shop.url()}/media/").status_code == 404
     assert requests.delete(shop.url() + path).status_code == 403
 

@@ -4,7 +4,6 @@ import django.core.validators
 import django.db.models.deletion
 from django.db import migrations, models
 
-import shop.catalog.models
 import shop.catalog.money
 
 
@@ -29,7 +28,7 @@ class Migration(migrations.Migration):
                 (
                     "file",
                     models.ImageField(
-                        upload_to=shop.catalog.models.image_path,
+                        upload_to="products",
                         validators=[django.core.validators.FileExtensionValidator(["jpg", "jpeg", "png", "webp"])],
                     ),
                 ),

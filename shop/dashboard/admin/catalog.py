@@ -1,43 +1,19 @@
-import logging
 from typing import Any
 
-from botocore.exceptions import BotoCoreError, ClientError
-from django import forms
 from django.contrib import admin
-from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from shop.catalog.models import Product, ProductImage, Variant, image_path
+from shop.catalog.models import Product, Variant
 
-log = logging.getLogger(__name__)
+from .catalog_images import ImageInline
 
 
 class VariantInline(admin.TabularInline):
     model = Variant
     min_num = 1
     extra = 0
-
-
-class ImageForm(forms.ModelForm):
-    def clean_file(self) -> Any:
-        """Store it now, so that trouble with S3 shows beside the field and the rest of the form is kept."""
-        upload, field = self.cleaned_data["file"], ProductImage.file.field
-        if not isinstance(upload, UploadedFile):
-            return upload
-        field.run_validators(upload)
-        try:
-            return field.storage.save(image_path(self.instance, str(upload.name)), upload)
-        except (BotoCoreError, ClientError) as error:
-            log.warning("upload_failed error=%r", error)
-            raise forms.ValidationError("The image storage is not answering. Try this file again shortly.") from error
-
-
-class ImageInline(admin.TabularInline):
-    model = ProductImage
-    form = ImageForm
-    extra = 1
 
 
 @admin.register(Product)

@@ -1,0 +1,10 @@
+from datetime import timedelta
+
+from shop.infra.jobs import Run, job
+
+from .images.sweeping import delete_unused_files
+
+
+@job(every=timedelta(minutes=1), sweep=True)
+def sweep_images(run: Run) -> None:
+    delete_unused_files()

@@ -1,0 +1,92 @@
+"""The images on a product's form."""
+
+import time
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.html import format_html
+
+from shop.catalog import images
+from shop.catalog.images.cleaning import MOST_MEGABYTES
+from shop.catalog.models import ProductImage, Upload
+from shop.infra.storage import media
+
+# No further image is begun after this many seconds, so that the form comes back before NGINX gives up on it.
+TIME_FOR_UPLOADS = 12
+
+
+class ImageForm(forms.ModelForm):
+    """Stores its picture while it is checked, so that any trouble shows beside the field."""
+
+    upload = forms.FileField(
+        label="File",
+        required=False,
+        help_text=f"JPEG, PNG or WebP, of up to {MOST_MEGABYTES} MB.",
+        widget=forms.FileInput({"accept": "image/jpeg,image/png,image/webp"}),
+    )
+    # A browser forgets its files when a form comes back with a mistake. This remembers the stored picture.
+    stored = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    class Meta:
+        model = ProductImage
+        fields = ["description", "position"]
+
+    def __init__(self, *args: Any, deadline: float, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.deadline = deadline
+        self.picture: Upload | None = None
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("DELETE") or "upload" in self.errors:
+            return
+        try:
+            self.picture = self._picture(self.cleaned_data["upload"], self.cleaned_data.get("stored", ""))
+        except forms.ValidationError as error:
+            self.add_error("upload", error)
+        self.data = self.data.copy()  # type: ignore[attr-defined]
+        self.data[self.add_prefix("stored")] = self.picture.name if self.picture else ""
+        self.instance.waiting_upload = self.picture
+
+    def _picture(self, file: UploadedFile | None, stored: str) -> Upload | None:
+        if file and time.monotonic() > self.deadline:
+            raise forms.ValidationError("There was no time left to store this image. Choose it again.")
+        upload = images.store(file) if file else images.waiting_uploads().filter(name=stored).first()
+        if not upload and (stored or not self.instance.pk):
+            raise forms.ValidationError("Choose an image.")
+        return upload
+
+    def save(self, commit: bool = True) -> ProductImage:
+        image: ProductImage = super().save(commit=False)
+        if commit and self.picture:
+            images.attach(image, self.picture)
+        elif commit:
+            image.save(update_fields=["description", "position"])  # A worker may be noting its copies just now.
+        return image
+
+
+class ImageFormSet(forms.BaseInlineFormSet):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs, form_kwargs={"deadline": time.monotonic() + TIME_FOR_UPLOADS})
+
+
+class ImageInline(admin.TabularInline):
+    model = ProductImage
+    form = ImageForm
+    formset = ImageFormSet
+    fields = ["preview", "upload", "description", "position", "stored"]
+    readonly_fields = ["preview"]
+    extra = 1
+
+    def preview(self, image: ProductImage) -> str:
+        if upload := getattr(image, "waiting_upload", None):
+            return format_html('<img class="thumbnail" src="{}" alt=""> Not saved yet', media().url(upload.name))
+        return thumbnail(image) if image.pk else ""
+
+
+def thumbnail(image: ProductImage) -> str:
+    return format_html(
+        '<img class="thumbnail" src="{}" srcset="{}" sizes="80px" alt="{}" loading="lazy">',
+        *(image.url, image.srcset, image.description),
+    )
