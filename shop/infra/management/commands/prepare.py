@@ -8,9 +8,14 @@ from shop.infra.storage import MediaStorage
 
 
 class Command(BaseCommand):
-    help = "Migrate, and in demo mode make the bucket and the demo's data. Safe to repeat; run it before the nodes."
+    help = (
+        "Check that the settings are fit for production, and migrate. In demo mode, migrate and make the bucket and "
+        "the demo's data. Safe to repeat; run it before the nodes."
+    )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if not settings.DEMO_MODE:
+            call_command("check", deploy=True, fail_level="WARNING")
         call_command("migrate", interactive=False, verbosity=options["verbosity"])
         if settings.DEMO_MODE:
             if isinstance(storage := storages["default"], MediaStorage):
