@@ -31,6 +31,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_active = models.BooleanField("active", default=True, help_text="An inactive account cannot sign in or buy.")
     is_staff = models.BooleanField("staff", default=False, help_text="Staff can open the admin.")
     date_joined = models.DateTimeField(default=timezone.now)
+    language = models.CharField(max_length=16, blank=True, default="", db_default="", editable=False)  # Of order mail.
 
     objects: ClassVar[UserManager] = UserManager()
 

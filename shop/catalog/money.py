@@ -7,6 +7,7 @@ from babel.numbers import format_currency, get_currency_precision
 from django import forms
 from django.conf import settings
 from django.db import models
+from django.utils.translation import get_language, to_locale
 
 # Far above any price, and low enough that no order's total overflows a bigint.
 LARGEST_PRICE = 10**12
@@ -17,8 +18,9 @@ def to_decimal(amount: int, currency: str) -> Decimal:
 
 
 def format_money(amount: int, currency: str = "") -> str:
+    """As readers of the active language write it."""
     currency = currency or settings.CURRENCY
-    return format_currency(to_decimal(amount, currency), currency, locale="en")
+    return format_currency(to_decimal(amount, currency), currency, locale=to_locale(get_language()))
 
 
 class PriceInput(forms.DecimalField):

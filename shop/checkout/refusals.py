@@ -1,9 +1,11 @@
+from django.utils.translation import gettext_noop
+
 from shop.infra.refusals import Refusal
 
 
 class NotOpen(Refusal):
     code = "not_open"
-    message = "This sale is not open."
+    message = gettext_noop("This sale is not open.")
 
 
 class SoldOut(Refusal):

@@ -3,6 +3,7 @@
 import math
 
 from django.db import InterfaceError, OperationalError
+from django.utils.translation import gettext, gettext_noop, ngettext
 from psycopg.errors import DeadlockDetected, LockNotAvailable, QueryCanceled
 from psycopg_pool import PoolTimeout
 from redis import RedisError
@@ -15,7 +16,8 @@ class Refusal(Exception):
     retry_after: int | None = None
 
     def __init__(self, message: str = "") -> None:
-        self.message = message or self.message
+        """A class's own message is translated here. One that is passed in must be translated already."""
+        self.message = message or gettext(self.message)
         super().__init__(self.message)
 
     @property
@@ -25,12 +27,12 @@ class Refusal(Exception):
 
 class NotSignedIn(Refusal):
     code, status = "not_signed_in", 401
-    message = "Sign in first."
+    message = gettext_noop("Sign in first.")
 
 
 class NotFound(Refusal):
     code, status = "not_found", 404
-    message = "There is nothing at this address."
+    message = gettext_noop("There is nothing at this address.")
 
 
 class Invalid(Refusal):
@@ -46,23 +48,28 @@ class RateLimited(Refusal):
 
     def __init__(self, seconds: int) -> None:
         self.retry_after = seconds
-        count, unit = (seconds, "second") if seconds < 120 else (math.ceil(seconds / 60), "minute")
-        super().__init__(f"There have been too many tries. Try again in {count} {unit}{'' if count == 1 else 's'}.")
+        if seconds < 120:
+            count, wait = seconds, ngettext("%(count)s second", "%(count)s seconds", seconds)
+        else:
+            count = math.ceil(seconds / 60)
+            wait = ngettext("%(count)s minute", "%(count)s minutes", count)
+        message = gettext("There have been too many tries. Try again in %(wait)s.")
+        super().__init__(message % {"wait": wait % {"count": count}})
 
 
 class ServerError(Refusal):
     code, status = "server_error", 500
-    message = "Something went wrong on our side."
+    message = gettext_noop("Something went wrong on our side. Try again in a moment.")
 
 
 class Busy(Refusal):
     code, status, retry_after = "busy", 503, 1
-    message = "The shop is very busy. Try again in a moment."
+    message = gettext_noop("The shop is very busy. Try again in a moment.")
 
 
 class Unavailable(Refusal):
     code, status, retry_after = "unavailable", 503, 2
-    message = "The shop cannot answer just now. Try again in a moment."
+    message = gettext_noop("The shop cannot answer just now. Try again in a moment.")
 
 
 def as_refusal(error: BaseException | None) -> Refusal | None:

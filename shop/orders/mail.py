@@ -1,23 +1,55 @@
-"""Tell the buyer. The mail is written to the outbox in the caller's transaction, and sent by a worker."""
+"""Tell the buyer, in their language. The mail goes to the outbox in the caller's transaction, and a worker sends it."""
+
+from contextlib import AbstractContextManager
 
 from django.conf import settings
 from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.translation import gettext as _
 
 from shop.catalog.money import format_money
+from shop.infra.brand import Brand
 from shop.infra.outbox import enqueue_mail
 
 from .models import Order
 
 
+def mail_payment(order: Order, *, is_late: bool) -> None:
+    with _buyers_language(order):
+        news = _("Thank you. We will write again when your order ships.")
+        if is_late:
+            news = _("Your payment came after the hold had ended, but the goods were still there.") + f" {news}"
+        subject = _("Order %(number)s is paid") % {"number": order.number}
+        mail_buyer(order, key=f"paid:{order.id}", subject=subject, news=news)
+
+
+def mail_shipment(order: Order) -> None:
+    with _buyers_language(order):
+        subject = _("Order %(number)s has shipped") % {"number": order.number}
+        mail_buyer(order, key=f"shipped:{order.id}", subject=subject, news=_("Your order is on its way."))
+
+
+def mail_refund(order: Order, *, key: str, reason: object, amount: int) -> None:
+    """`reason` is a sentence, translated lazily."""
+    with _buyers_language(order):
+        subject = _("Order %(number)s: your payment is refunded") % {"number": order.number}
+        money = _("%(amount)s is on its way back to you.") % {"amount": format_money(amount, order.currency)}
+        mail_buyer(order, key=key, subject=subject, news=f"{reason} {money}")
+
+
 def mail_buyer(order: Order, *, key: str, subject: str, news: str) -> None:
-    rows = [*((str(line), line.total) for line in order.lines.all()), ("Shipping", order.shipping_fee)]
+    goods = [
+        (_("%(quantity)s of %(name)s") % {"quantity": line.quantity, "name": line.name}, line.total)
+        for line in order.lines.all()
+    ]
+    rows = [*goods, (_("Shipping"), order.shipping_fee), (_("Total"), order.total)]
     context = {
         "subject": subject,
         "news": news,
-        "rows": [(name, format_money(amount, order.currency)) for name, amount in [*rows, ("Total", order.total)]],
+        "rows": [(name, format_money(amount, order.currency)) for name, amount in rows],
         "address": getattr(order, "address", None),
         "link": settings.SITE_URL + order.get_absolute_url(),
-        "shop_name": settings.SHOP_NAME,
+        "brand": Brand.current(),
     }
     enqueue_mail(
         key=key,
@@ -26,3 +58,7 @@ def mail_buyer(order: Order, *, key: str, subject: str, news: str) -> None:
         text=render_to_string("orders/mail.txt", context),
         html=render_to_string("orders/mail.html", context),
     )
+
+
+def _buyers_language(order: Order) -> AbstractContextManager[None]:
+    return translation.override(order.customer.language or settings.LANGUAGE_CODE)

@@ -1,15 +1,30 @@
+from django.utils.translation import gettext, gettext_lazy
+
 from shop.infra.refusals import Refusal
+
+# Statuses, and what can be done to an order, as they read within a sentence.
+_WORDS = {
+    "held": gettext_lazy("held"),
+    "paid": gettext_lazy("paid"),
+    "paid for": gettext_lazy("paid for"),
+    "fulfilled": gettext_lazy("fulfilled"),
+    "cancelled": gettext_lazy("cancelled"),
+    "expired": gettext_lazy("expired"),
+    "refunded": gettext_lazy("refunded"),
+}
 
 
 class WrongState(Refusal):
     code = "wrong_state"
 
     def __init__(self, status: str, action: str) -> None:
-        super().__init__(f"This order is {status}, so it cannot be {action}.")
+        words = {"status": _WORDS.get(status, status), "action": _WORDS.get(action, action)}
+        super().__init__(gettext("This order is %(status)s, so it cannot be %(action)s.") % words)
 
 
 class LimitReached(Refusal):
     code = "limit_reached"
 
     def __init__(self, limit: int | None) -> None:
-        super().__init__(f"This sale allows {limit} of each product for each customer, over all their orders.")
+        message = gettext("This sale allows %(limit)s of each product for each customer, over all their orders.")
+        super().__init__(message % {"limit": limit})

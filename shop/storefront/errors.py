@@ -2,11 +2,11 @@
 
 import logging
 import sys
-from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext_lazy, gettext_noop
 from redis import RedisError
 
 from shop.infra.ratelimits.enforcing import enforce_limits
@@ -14,10 +14,35 @@ from shop.infra.refusals import NotFound, RateLimited, Refusal, ServerError, as_
 
 log = logging.getLogger(__name__)
 
+TITLES = {
+    403: gettext_lazy("That did not go through"),
+    404: gettext_lazy("We cannot find that page"),
+    429: gettext_lazy("Not so fast"),
+    500: gettext_lazy("Something went wrong"),
+    503: gettext_lazy("Back in a moment"),
+}
+
+
+class BadRequest(Refusal):
+    code, status = "bad_request", 400
+    message = gettext_noop("We could not read that request. Go back and try again.")
+
+
+class Forbidden(Refusal):
+    code, status = "forbidden", 403
+    message = gettext_noop("Your account may not do that. Sign in with another, or ask the shop.")
+
+
+class StaleForm(Refusal):
+    code, status = "csrf_failed", 403
+    message = gettext_noop(
+        "The form was too old, or your browser blocks this shop's cookies. Go back, reload the page and send it again."
+    )
+
 
 class RefusalPages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return _page_for(error)
+        return _page_for(request, error)
 
 
 class PageRateLimits(MiddlewareMixin):
@@ -26,7 +51,7 @@ class PageRateLimits(MiddlewareMixin):
             if not request.path_info.startswith("/api/"):
                 enforce_limits(request, request.session)
         except (RateLimited, RedisError) as error:
-            return _page_for(error)
+            return _page_for(request, error)
         return None
 
 
@@ -38,23 +63,34 @@ def render_with_refusal(
     return HttpResponse(page, status=refusal.status, headers=refusal.headers) if refusal else HttpResponse(page)
 
 
+def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    title = TITLES.get(refusal.status, TITLES[403])
+    return render_with_refusal(request, "storefront/refusal.html", {"title": title}, refusal)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refusal_page(request, BadRequest())
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refusal_page(request, Forbidden())
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return refusal_page(request, StaleForm())
+
+
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _page(NotFound())
+    return refusal_page(request, NotFound())
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """An outage that strikes in a middleware, such as when the session is saved, ends up here."""
-    return _page(as_refusal(sys.exception()) or ServerError())
+    return refusal_page(request, as_refusal(sys.exception()) or ServerError())
 
 
-def _page_for(error: Exception) -> HttpResponse | None:
+def _page_for(request: HttpRequest, error: Exception) -> HttpResponse | None:
     refusal = as_refusal(error)
     if refusal and refusal is not error:
         log.warning("outage error=%r", error)
-    return _page(refusal) if refusal else None
-
-
-def _page(refusal: Refusal) -> HttpResponse:
-    context = {"title": HTTPStatus(refusal.status).phrase, "refusal": refusal}
-    page = render_to_string("storefront/refusal.html", context)
-    return HttpResponse(page, status=refusal.status, headers=refusal.headers)
+    return refusal_page(request, refusal) if refusal else None

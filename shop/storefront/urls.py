@@ -1,6 +1,6 @@
 from django.urls import path
 
-from . import buying, orders, paying, sales, waiting
+from . import branding, buying, languages, orders, paying, sales, waiting
 
 urlpatterns = [
     path("", sales.home, name="home"),
@@ -11,4 +11,17 @@ urlpatterns = [
     path("orders/<uuid:order_id>/", paying.order, name="order"),
     path("orders/<uuid:order_id>/back/", paying.back_from_gateway, name="back_from_gateway"),
     path("orders/<uuid:order_id>/cancel/", orders.cancel, name="cancel"),
+    path("language/<slug:code>/", languages.switch, name="switch_language"),
+    path(
+        "brand/colours.css",
+        branding.brand_file,
+        {"template": "storefront/brand/colours.css", "content_type": "text/css"},
+        name="brand_colours",
+    ),
+    path(
+        "brand/logo.svg",
+        branding.brand_file,
+        {"template": "storefront/brand/logo.svg", "content_type": "image/svg+xml"},
+        name="brand_logo",
+    ),
 ]

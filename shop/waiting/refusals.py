@@ -1,30 +1,36 @@
+from django.utils.translation import gettext_noop
+
 from shop.infra.refusals import Refusal
 
 
 class NotAdmitted(Refusal):
     code, status = "not_admitted", 403
-    message = "It is not your turn yet. Keep your place in the queue."
+    message = gettext_noop("It is not your turn yet. Keep your place in the queue.")
 
 
 class NotInQueue(NotAdmitted):
-    message = "You have no place in this sale's queue, or your turn is over. Join the queue."
+    message = gettext_noop("You have no place in this sale's queue, or your turn is over. Join the queue.")
 
 
 class SaleEnded(Refusal):
     code = "not_open"
-    message = "This sale has ended."
+    message = gettext_noop("This sale has ended.")
 
 
 class EmailNotVerified(Refusal):
     code, status = "email_not_verified", 403
-    message = "Confirm your email address first, with the link that we sent you."
+    message = gettext_noop("Confirm your email address first, with the link that we sent you.")
 
 
 class TooManyLapses(Refusal):
     code, status = "too_many_lapses", 403
-    message = "Too many of your orders in this sale ran out of time unpaid, so you cannot order again for a day."
+    message = gettext_noop(
+        "Too many of your orders in this sale ran out of time unpaid, so you cannot order again for a day."
+    )
 
 
 class ChallengeRequired(Refusal):
     code, status = "challenge_required", 403
-    message = "Joining this queue needs a solved challenge. Yours was missing, wrong or too old: solve a new one."
+    message = gettext_noop(
+        "Joining this queue needs a solved challenge. Yours was missing, wrong or too old: solve a new one."
+    )

@@ -1,0 +1,55 @@
+"""The shop's look, its languages, and what a page may load. See docs/storefront.md."""
+
+import re
+from urllib.parse import urlsplit
+
+from django.utils.csp import CSP
+
+from config import env
+
+from .files import MEDIA_URL
+from .payments import DEMO_GATEWAY_PUBLIC_URL, PAYMENT_GATEWAY
+from .site import SITE_URL
+
+_STATIC = "shop/storefront/static"
+
+
+def _colour(name: str, default: str) -> str:
+    # Without its "#" too, which starts a comment in .env.
+    found = re.fullmatch(r"#?([0-9a-f]{6})", env.text(name, default).lower())
+    return f"#{found[1]}" if found else env.refuse(name, f"six hexadecimal digits, such as {default}")
+
+
+def _origin(url: str) -> list[str]:
+    parts = urlsplit(url)
+    return [f"{parts.scheme}://{parts.netloc}"] if parts.netloc else []
+
+
+SHOP_COLOUR = _colour("SHOP_COLOUR", "d6351f")
+SHOP_BANNER_COLOUR = _colour("SHOP_BANNER_COLOUR", "1a1640")
+SHOP_LOGO = env.text("SHOP_LOGO", "")
+if SHOP_LOGO and not (env.ROOT / _STATIC / SHOP_LOGO).is_file():
+    env.refuse("SHOP_LOGO", f"the name of an image in {_STATIC}/")
+
+# deploy/nginx/cached.conf lists the codes too.
+LANGUAGES = [("en", "English"), ("vi", "Tiếng Việt")]
+LOCALE_PATHS = [env.ROOT / "locale"]
+LANGUAGE_COOKIE_NAME = "language"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
+
+CSRF_FAILURE_VIEW = "shop.storefront.errors.stale_form"
+
+_gateway_page = DEMO_GATEWAY_PUBLIC_URL if PAYMENT_GATEWAY == "demo" else "https://checkout.stripe.com"
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:", *_origin(MEDIA_URL)],
+    # Browsers hold a form's redirect to this too, and the address form ends at the gateway.
+    "form-action": [
+        CSP.SELF,
+        *_origin(SITE_URL),
+        *_origin(env.url("GATEWAY_PAGE_URL", _gateway_page, ("http", "https"))),
+    ],
+    "base-uri": [CSP.NONE],
+    "object-src": [CSP.NONE],
+    "frame-ancestors": [CSP.NONE],
+}
