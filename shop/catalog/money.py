@@ -20,7 +20,7 @@ def to_decimal(amount: int, currency: str) -> Decimal:
 def format_money(amount: int, currency: str = "") -> str:
     """As readers of the active language write it."""
     currency = currency or settings.CURRENCY
-    return format_currency(to_decimal(amount, currency), currency, locale=to_locale(get_language()))
+    return format_currency(to_decimal(amount, currency), currency, locale=to_locale(get_language() or "en"))
 
 
 class PriceInput(forms.DecimalField):
