@@ -11,5 +11,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
 ]
 
+handler400 = "shop.storefront.errors.bad_request"
+handler403 = "shop.storefront.errors.forbidden"
 handler404 = "shop.storefront.errors.not_found"
 handler500 = "shop.storefront.errors.server_error"

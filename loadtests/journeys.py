@@ -2,7 +2,6 @@
 
 import os
 import random
-import re
 import uuid
 from collections.abc import Callable
 from urllib.parse import urlsplit
@@ -33,7 +32,8 @@ def shoppers(visitor: Visitor) -> str:
         if not offer["available"] + offer["held"]:
             return "sold_out"
         if sale["state"] == "open" and offer["available"]:
-            key = re.findall(r'name="key" value="([^"]+)"', visitor.page("buy page", buy).text)[0]
+            key = uuid.uuid4().hex  # As the sale page's script makes one.
+            visitor.page("buy page", f"{buy}&key={key}")
             answer = visitor.page("buy", buy, {"quantity": 1, "key": key})
             if answer.status_code != 409:
                 break

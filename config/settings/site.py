@@ -50,6 +50,7 @@ MIDDLEWARE = [
     "shop.infra.probes.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "shop.storefront.middleware.language_and_policy",
     "shop.infra.bad_text.refuse_bad_text",
     "shop.api.middleware.api_problems",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -1,5 +1,6 @@
 """In a sale with a waiting room, only a shopper whose turn it is may order."""
 
+
 from shop.accounts.identity import Identity
 from shop.infra.refusals import Refusal
 from shop.inventory.availability import SaleTerms
@@ -26,6 +27,6 @@ def refusal_at_the_door(sale: SaleTerms, buyer: Identity) -> Refusal | None:
         case State.WAITING:
             return NotAdmitted()
         case State.SOLD_OUT:
-            return SoldOut("Everything in this sale is sold out.")
+            return SoldOut(gettext("Everything in this sale is sold out."))
         case _:
             return NotInQueue()

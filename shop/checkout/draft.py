@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.db import DatabaseError
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from psycopg.errors import ForeignKeyViolation
 
 from shop.accounts.identity import Identity
@@ -70,7 +71,7 @@ class Draft:
 
     def _meaning_of(self, error: DatabaseError) -> Exception | None:
         if isinstance(error.__cause__, ForeignKeyViolation):
-            return NotFound("This sale or offer has just been withdrawn.")
+            return NotFound(_("This sale or offer has just been withdrawn."))
         diagnosis = getattr(error.__cause__, "diag", None)
         meanings: dict[str | None, Exception] = {
             "not_signed_in": NotSignedIn(),

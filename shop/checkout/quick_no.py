@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from shop.infra.refusals import Refusal
 from shop.inventory.availability import Availability
@@ -15,16 +17,16 @@ from .refusals import AllHeld, NotOpen, SoldOut
 from .request import OrderRequest
 
 NOT_OPEN = {
-    SaleState.UPCOMING: "This sale has not started yet.",
-    SaleState.PAUSED: "This sale is paused. Try again later.",
-    SaleState.ENDED: "This sale has ended.",
+    SaleState.UPCOMING: gettext_noop("This sale has not started yet."),
+    SaleState.PAUSED: gettext_noop("This sale is paused. Try again later."),
+    SaleState.ENDED: gettext_noop("This sale has ended."),
 }
 
 
 def refuse_quickly(availability: Availability, request: OrderRequest) -> None:
     sale, quantities, now = availability.sale, request.quantities, timezone.now()
     if reason := NOT_OPEN.get(sale.state(now)):
-        raise NotOpen(reason)
+        raise NotOpen(_(reason))
     if refusal := refusal_at_the_door(sale, request.buyer):
         raise refusal
 
@@ -44,10 +46,14 @@ def shortage(availability: Availability, quantities: Mapping[str, int]) -> Refus
     refusal = None
     for sku, quantity in quantities.items():
         name, level = availability.offers[sku].name, availability.levels[sku]
-        left = f"Only {level.available} left of {name}." if level.available else ""
+        facts = {"name": name, "count": level.available}
         if level.available + level.held < quantity:
-            return SoldOut(left or f"{name} is sold out.")
+            left = _("Only %(count)s left of %(name)s.") if level.available else _("%(name)s is sold out.")
+            return SoldOut(left % facts)
         if level.available < quantity:
-            held = f"{left} The rest are" if left else f"All units of {name} are"
-            refusal = AllHeld(f"{held} held for other buyers. Some may come back if they are not paid for.")
+            if level.available:
+                held = _("Only %(count)s left of %(name)s. The rest are held for other buyers.")
+            else:
+                held = _("All units of %(name)s are held for other buyers.")
+            refusal = AllHeld(held % facts + " " + _("Some may come back if they are not paid for."))
     return refusal

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from shop.sales.models import Sale
 
@@ -22,13 +23,24 @@ class AddressForm(forms.ModelForm):
     class Meta:
         model = Address
         fields = ["name", "line1", "line2", "city", "postal_code", "country"]
+        labels = {
+            "name": _("Full name"),
+            "line1": _("Address"),
+            "line2": _("Flat, floor or district"),
+            "city": _("City"),
+            "postal_code": _("Postal code"),
+        }
 
     def __init__(self, *args: Any, sale: Sale, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         names = ", ".join(sale.destinations.values())
-        hint = f"This sale ships to {names} only." if sale.ships_to else "Must be a country's ISO code, such as VN."
+        hint = (
+            _("This sale ships to %(names)s only.") if sale.ships_to else _("Must be a country's ISO code, such as VN.")
+        )
         self.fields["country"] = forms.ChoiceField(
-            choices=[("", "Choose"), *sale.destinations.items()], error_messages={"invalid_choice": hint}
+            label=_("Country"),
+            choices=[("", _("Choose")), *sale.destinations.items()],
+            error_messages={"invalid_choice": hint % {"names": names}},
         )
         for name, token in AUTOCOMPLETE.items():
             self.fields[name].widget.attrs["autocomplete"] = f"shipping {token}"

@@ -10,6 +10,8 @@ from datetime import timedelta
 from django.db import OperationalError
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from redis import RedisError
 
 from shop.infra.refusals import Busy, NotFound
@@ -25,7 +27,7 @@ from .models import Order
 WAIT_SECONDS = 3
 # Marks that Redis lost in a failover are newer than its `marked_until`, give or take the nodes' clocks.
 CLOCK_SLACK = timedelta(seconds=2)
-NO_SUCH_SALE = "There is no such sale."
+NO_SUCH_SALE = gettext_noop("There is no such sale.")
 
 
 def request_mark(customer_id: int, key: str) -> str:
@@ -39,19 +41,19 @@ def current_availability(slug: str) -> Availability:
     except RedisError:
         if availability := _load(slug):
             return availability
-        raise NotFound(NO_SUCH_SALE) from None
+        raise NotFound(_(NO_SUCH_SALE)) from None
 
 
 def read_snapshot(slug: str, *, skus: Collection[str] = (), mark: str = "") -> tuple[Availability, bool]:
     """The availability, and whether the mark is set."""
     if not re.fullmatch(r"[\w-]{1,50}", slug, re.ASCII):
-        raise NotFound(NO_SUCH_SALE)
+        raise NotFound(_(NO_SUCH_SALE))
     deadline = time.monotonic() + WAIT_SECONDS
     while True:
         answer = snapshots.read(slug, skus=skus, mark=mark)
         if isinstance(answer, snapshots.Reading):
             if answer.availability is None:
-                raise NotFound(NO_SUCH_SALE)
+                raise NotFound(_(NO_SUCH_SALE))
             return answer.availability, answer.marked
         if time.monotonic() > deadline:
             raise Busy

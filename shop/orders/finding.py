@@ -1,5 +1,7 @@
 from uuid import UUID
 
+from django.utils.translation import gettext as _
+
 from shop.infra.refusals import NotFound
 
 from .models import Order, OrderQuerySet
@@ -14,5 +16,5 @@ def find_order(*, order_id: UUID, customer_id: int) -> Order:
     """Someone else's order looks the same as one that does not exist."""
     order = orders_of(customer_id).filter(id=order_id).first()
     if order is None:
-        raise NotFound("You have no such order.")
+        raise NotFound(_("You have no such order."))
     return order

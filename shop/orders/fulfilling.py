@@ -2,7 +2,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from .mail import mail_buyer
+from .mail import mail_shipment
 from .models import Order, Status
 from .refusals import WrongState
 
@@ -15,4 +15,4 @@ def fulfil_order(*, order_id: UUID) -> None:
         order = Order.objects.get(id=order_id)
         if not won:
             raise WrongState(order.current_status, "fulfilled")
-        mail_buyer(order, key=f"shipped:{order.id}", subject=f"{order} has shipped", news="Your order is on its way.")
+        mail_shipment(order)

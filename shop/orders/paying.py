@@ -7,7 +7,7 @@ from shop.infra.statements import send
 from shop.inventory.moving import OutOfStock, move_units
 
 from .limits import check_limit, refused_with
-from .mail import mail_buyer
+from .mail import mail_payment
 from .models import Order, PaymentStatus, Status, units_of
 
 
@@ -23,9 +23,7 @@ def pay_order(order: Order) -> None:
     is_late, now = order.status == Status.EXPIRED, timezone.now()
     Order.objects.filter(id=order.id).update(status=Status.PAID, payment_status=PaymentStatus.PAID, paid_at=now)
 
-    news = "Your payment came after the hold had ended, but the goods were still there. " if is_late else ""
-    news += "Thank you. We will write again when your order ships."
-    mail_buyer(order, key=f"paid:{order.id}", subject=f"{order} is paid", news=news)
+    mail_payment(order, is_late=is_late)
     try:
         if is_late:
             send(check_limit(order, order.lines.all(), now=now))

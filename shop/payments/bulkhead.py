@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from django.conf import settings
 from django.db import connection
+from django.utils.translation import gettext_noop
 
 from shop.infra.refusals import Unavailable
 
@@ -22,7 +23,7 @@ _changed = threading.Condition()
 
 
 class CannotPayNow(Unavailable):
-    message = "The payment provider is not answering. Your order is still held: try again in a moment."
+    message = gettext_noop("The payment provider is not answering. Your order is still held: try again in a moment.")
 
 
 @contextmanager

@@ -2,6 +2,7 @@ import uuid
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from shop.orders.models import Order
 
@@ -15,9 +16,9 @@ class State(models.TextChoices):
 
 
 class RefundReason(models.TextChoices):
-    STAFF = "staff", "We have refunded your order."
-    TOO_LATE = "too_late", "Your payment came after the order had ended, and we could no longer give you the goods."
-    PAID_TWICE = "paid_twice", "You paid for this order twice. The order stands, and the second payment is refunded."
+    STAFF = "staff", _("We have refunded your order.")
+    TOO_LATE = "too_late", _("Your payment came after the order had ended, and we could no longer give you the goods.")
+    PAID_TWICE = "paid_twice", _("You paid for this order twice. The order stands, and the second payment is refunded.")
 
 
 class Payment(models.Model):

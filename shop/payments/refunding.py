@@ -4,11 +4,10 @@ from uuid import UUID
 
 from django.db import transaction
 
-from shop.catalog.money import format_money
 from shop.infra import outbox
 from shop.inventory.moving import move_units
 from shop.orders.locking import lock_order
-from shop.orders.mail import mail_buyer
+from shop.orders.mail import mail_refund
 from shop.orders.models import Order, PaymentStatus, Status, units_of
 from shop.orders.refusals import WrongState
 
@@ -62,5 +61,4 @@ def record_refund(order: Order, payment: Payment) -> None:
     order.save(update_fields=["status", "payment_status"])
 
     reason = RefundReason(payment.refund_reason or RefundReason.STAFF).label
-    news = f"{reason} {format_money(payment.amount, payment.currency)} is on its way back to you."
-    mail_buyer(order, key=f"refunded:{payment.id}", subject=f"{order}: your payment is refunded", news=news)
+    mail_refund(order, key=f"refunded:{payment.id}", reason=reason, amount=payment.amount)

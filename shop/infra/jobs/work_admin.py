@@ -47,4 +47,4 @@ def to_the_second(moment: datetime) -> str:
 
 
 def preformatted(text: str) -> str:
-    return format_html('<pre style="margin: 0; white-space: pre-wrap; overflow-wrap: anywhere">{}</pre>', text)
+    return format_html("<pre>{}</pre>", text)
