@@ -1,5 +1,6 @@
 """In a sale with a waiting room, only a shopper whose turn it is may order."""
 
+from django.utils.translation import gettext
 
 from shop.accounts.identity import Identity
 from shop.infra.refusals import Refusal
