@@ -5,6 +5,7 @@ from .site import *  # noqa: F403
 from .accounts import *  # noqa: F403
 from .database import *  # noqa: F403
 from .redis import *  # noqa: F403
+from .security import *  # noqa: F403
 from .limits import *  # noqa: F403
 from .jobs import *  # noqa: F403
 from .files import *  # noqa: F403

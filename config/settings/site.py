@@ -1,4 +1,4 @@
-"""Django itself: apps, middleware, pages and security."""
+"""Django itself: apps, middleware and pages."""
 
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
@@ -16,9 +16,6 @@ ALLOWED_HOSTS = [
     *env.text("ALLOWED_HOSTS", "").replace(",", " ").split(),
     *(["localhost", "127.0.0.1", "nginx"] if DEMO_MODE else []),
 ]
-CSRF_TRUSTED_ORIGINS = [SITE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
-SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # NGINX always overwrites it.
 
 INSTALLED_APPS = [
     "shop.infra",
