@@ -81,6 +81,9 @@ class Sale(models.Model):
         help_text="Before joining the queue, the browser must solve a puzzle. This needs JavaScript.",
     )
 
+    class Meta:
+        permissions = [("run_sale", "Can pause, resume, end and audit a sale, and set its admission rate")]
+
     def __str__(self) -> str:
         return self.name
 

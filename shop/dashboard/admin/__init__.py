@@ -3,6 +3,6 @@
 from django.conf import settings
 from django.contrib import admin
 
-from . import catalog, orders, sales, stock  # noqa: F401
+from . import catalog, orders, people, sales, stock  # noqa: F401
 
 admin.site.site_header = admin.site.site_title = settings.SHOP_NAME

@@ -1,0 +1,32 @@
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin
+from django.http import HttpRequest
+
+# A model that is not named here is listed under the last heading.
+SECTIONS = {
+    "Selling": ["Sale", "Order", "Product", "StockAdjustment"],
+    "People": ["User", "Group", "EmailAddress"],
+    "Operations": ["JobRun", "OutboxMessage"],
+}
+
+
+class MerchantSite(admin.AdminSite):
+    site_header = site_title = settings.SHOP_NAME
+    index_title = "Your shop"
+    enable_nav_sidebar = False  # The header has the links, on a phone too.
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        """By what a merchant does, and not by Django app."""
+        apps = super().get_app_list(request, app_label)
+        if app_label:
+            return apps
+        models = {model["object_name"]: model for app in apps for model in app["models"]}
+        sections = {title: [models.pop(name) for name in names if name in models] for title, names in SECTIONS.items()}
+        sections["Operations"] += models.values()
+        return [
+            {"name": title, "app_label": title.lower(), "app_url": listed[0]["admin_url"], "models": listed}
+            for title, listed in sections.items()
+            if listed
+        ]
