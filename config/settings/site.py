@@ -35,7 +35,7 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "allauth.headless",
-    "django.contrib.admin",
+    "shop.dashboard.apps.MerchantAdminConfig",  # In place of django.contrib.admin.
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
