@@ -26,6 +26,7 @@ x-settings: &settings
   DATABASE_POOL_SIZE:
   DEBUG:
   DEMO_GATEWAY_SECRET:
+  DRAIN_SECONDS:
   EMAIL_FROM:
   HSTS_SECONDS:
   JOB_LEASE:
@@ -43,6 +44,7 @@ x-settings: &settings
   LOG_LEVEL:
   MONITOR_TOKEN:
   OUTBOX_ATTEMPTS:
+  OVERLOAD_WAIT:
   PAYMENT_GATEWAY:
   QUEUE_ASKS_PER_SECOND:
   QUEUE_CHALLENGE:
@@ -82,7 +84,7 @@ x-shop: &shop
   environment: *settings
   init: true
   restart: unless-stopped
-  stop_grace_period: 35s # Longer than the 30 s that Gunicorn and NGINX give a request.
+  stop_grace_period: 40s # Longer than the drain, and then the 30 s that Gunicorn gives a request.
   depends_on:
     prepare: {condition: service_completed_successfully}
 

@@ -12,6 +12,7 @@ from .files import *  # noqa: F403
 from .mail import *  # noqa: F403
 from .selling import *  # noqa: F403
 from .payments import *  # noqa: F403
+from .nodes import *  # noqa: F403
 from .live import *  # noqa: F403
 from .pages import *  # noqa: F403
 from .observing import *  # noqa: F403
