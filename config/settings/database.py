@@ -1,9 +1,11 @@
 """PostgreSQL, with every wait bounded and nothing that a transaction-mode PgBouncer would break."""
 
+from typing import Any
+
 import environ
 
 from config import env
-from shop.infra.database import check_without_round_trip
+from shop.infra.database.connections import Connection, check_without_round_trip
 
 from .site import WEB_THREADS
 
@@ -18,13 +20,17 @@ _pool = {
     "max_size": env.whole_number("DATABASE_POOL_SIZE", WEB_THREADS),
     "timeout": 3,
     "reconnect_timeout": 2,  # Then the next request tries afresh, where the pool would wait ever longer.
+    "connection_class": Connection,
     "check": check_without_round_trip,
 }
-DATABASES = {
+# For a machine that vanishes: a connection to it ends within about 20 s, whether it is idle or in use.
+_tcp = {"keepalives_idle": 10, "keepalives_interval": 3, "keepalives_count": 3, "tcp_user_timeout": 20_000}
+DATABASES: dict[str, dict[str, Any]] = {
     "default": {
         **_database,
+        "ENGINE": "shop.infra.database",
         "DISABLE_SERVER_SIDE_CURSORS": True,
-        "OPTIONS": {"connect_timeout": 3, "pool": _pool, **_database.get("OPTIONS", {})},
+        "OPTIONS": {"connect_timeout": 3, **_tcp, "pool": _pool, **_database.get("OPTIONS", {})},
     }
 }
 

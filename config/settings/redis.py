@@ -1,6 +1,7 @@
 """Redis in its roles (state that is never evicted, a cache, Celery's broker) and the locks' times."""
 
 from itertools import combinations
+from typing import Any
 
 from config import env
 from shop.infra.redis import broker, urls
@@ -40,7 +41,7 @@ if LOCK_RENEW_EVERY >= LOCK_LEASE:
 
 DJANGO_REDIS_CONNECTION_FACTORY = "shop.infra.redis.clients.CacheConnections"
 # Each location is a list, or django-redis would split it at the commas and take the parts for replicas.
-CACHES = {
+CACHES: dict[str, dict[str, Any]] = {
     "default": {
         "BACKEND": "django_redis.cache.RedisCache",
         "LOCATION": [REDIS_CACHE_URL],

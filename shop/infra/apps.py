@@ -1,7 +1,8 @@
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate, pre_migrate
 
-from . import database, statements
+from . import statements
+from .database import timeouts
 
 
 class InfraConfig(AppConfig):
@@ -11,6 +12,6 @@ class InfraConfig(AppConfig):
     def ready(self) -> None:
         # Django sends these once for each app with models, so listen for one app that is always there.
         auth = self.apps.get_app_config("auth")  # type: ignore[union-attr]
-        pre_migrate.connect(database.lift_timeouts, sender=auth)
-        post_migrate.connect(database.store_timeouts, sender=auth)
+        pre_migrate.connect(timeouts.lift_timeouts, sender=auth)
+        post_migrate.connect(timeouts.store_timeouts, sender=auth)
         post_migrate.connect(statements.install_functions, sender=auth)

@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 from psycopg_pool import ConnectionPool, PoolTimeout
 
-from shop.infra.database import check_without_round_trip
+from shop.infra.database.connections import check_without_round_trip
 
 
 def query_after_every_connection_was_cut(check):

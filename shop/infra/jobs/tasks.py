@@ -4,7 +4,7 @@ import logging
 
 from celery import shared_task
 from django.conf import settings
-from django.db import OperationalError, connection, connections
+from django.db import OperationalError, connections
 
 from .pulse import run_due_jobs
 
@@ -20,8 +20,5 @@ def pulse() -> None:
     except OperationalError as error:
         # One line, since it repeats with every pulse while the database is away.
         logger.error("pulse_failed error=%r", error)
-        # A pool doubles its wait between tries, and would still be waiting long after the database is back.
-        connection.close()
-        connection.close_pool()  # type: ignore[attr-defined]
     finally:
         connections.close_all()  # Back to the pool, which checks them before their next use.

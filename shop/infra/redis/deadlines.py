@@ -2,6 +2,7 @@
 
 import math
 import socket
+import threading
 import time
 from contextvars import ContextVar
 from typing import Any
@@ -60,7 +61,40 @@ class TlsPrimaryConnection(Connection, redis.sentinel.SentinelManagedSSLConnecti
 
 
 class Pool(redis.BlockingConnectionPool):
-    """When every connection is in use, a caller waits for one rather than opening more."""
+    """When every connection is in use, a caller waits for one rather than opening more.
+
+    A server that has hung would cost every caller a whole timeout, and a node would soon have no thread left for
+    public pages. So once connecting has timed out, one caller at a time tries again, briefly, and the rest just fail.
+    """
+
+    def reset(self) -> None:
+        super().reset()
+        self._silent, self._trying = False, threading.Lock()
+
+    def get_connection(self, *args: Any, **kwargs: Any) -> Any:
+        if self._silent:
+            return self._try_again()
+        began = time.monotonic()
+        try:
+            return super().get_connection()
+        except redis.TimeoutError:
+            self._silent = time.monotonic() - began > self._brief  # Not if the caller had almost no time left.
+            raise
+
+    def _try_again(self) -> Any:
+        if not self._trying.acquire(blocking=False):
+            raise redis.TimeoutError("Redis is not answering.")
+        try:
+            with time_limit(self._brief):
+                connection = super().get_connection()
+            self._silent = False
+            return connection
+        finally:
+            self._trying.release()
+
+    @property
+    def _brief(self) -> float:
+        return float(self.connection_kwargs["socket_timeout"] / 4)
 
     @property
     def timeout(self) -> float:

@@ -1,27 +1,10 @@
-"""Keep every wait on PostgreSQL bounded, and the pool free of dead connections."""
+"""The server's own limits on a statement, a lock and an idle transaction."""
 
-import select
 from typing import Any
 
-import psycopg
 from django.conf import settings
 from django.db import connections
 from psycopg import sql
-from psycopg_pool import ConnectionPool
-
-
-def check_without_round_trip(connection: psycopg.Connection) -> None:
-    """An idle connection has nothing to read unless the server has said goodbye. Only then is it worth asking."""
-    poller = select.poll()
-    poller.register(connection.fileno(), select.POLLIN)
-    if poller.poll(0):
-        try:
-            connection.execute("")
-        except psycopg.OperationalError:
-            # After a restart the others are dead too, and the pool would pause for seconds between finding each.
-            if isinstance(pool := connection._pool, ConnectionPool):
-                pool.drain()
-            raise
 
 
 def lift_timeouts(*, using: str, **kwargs: Any) -> None:

@@ -1,0 +1,73 @@
+"""The pool's connections. None is handed out dead, and none waits for ever on a server that has hung."""
+
+import math
+import select
+import time
+from typing import Any, Self
+
+import psycopg
+from psycopg.errors import _WaitTimeout
+from psycopg_pool import ConnectionPool
+
+from .outages import server_at
+
+SUSPECT_AFTER = 1
+PING_EVERY = 3
+LOOK_EVERY = 0.1
+
+
+class Connection(psycopg.Connection[Any]):
+    """PostgreSQL's timeouts are no use when it is frozen, and its machine still answers TCP keep-alives.
+
+    So a query that has had no answer for a second asks whether the server answers anyone. If it does, the query is
+    merely slow and goes on waiting, which lets a migration take as long as it needs.
+    """
+
+    longest_wait = math.inf  # For when this one backend has hung. Nodes set it.
+    _options: dict[str, Any]
+
+    @classmethod
+    def connect(cls, conninfo: str = "", **options: Any) -> Self:
+        try:
+            connection = super().connect(conninfo, **options)
+        except psycopg.OperationalError:
+            server_at(options).ping()
+            raise
+        connection._options = options
+        return connection
+
+    def wait(self, gen: Any, interval: float = LOOK_EVERY, timeout: float | None = None) -> Any:
+        if timeout is not None:
+            return super().wait(gen, interval, timeout)
+        try:
+            return super().wait(gen, interval, SUSPECT_AFTER)
+        except _WaitTimeout:
+            pass
+        return self._wait_while_the_server_answers(gen)
+
+    def _wait_while_the_server_answers(self, gen: Any) -> Any:
+        give_up_at, server = time.monotonic() + self.longest_wait, server_at(self._options)
+        ping = server.ping()
+        while not ping.met_silence and (now := time.monotonic()) < give_up_at:
+            if now > ping.began + PING_EVERY and not ping.is_alive():
+                ping = server.ping()
+            try:
+                return super().wait(gen, LOOK_EVERY, LOOK_EVERY)
+            except _WaitTimeout:
+                pass
+        self.pgconn.finish()
+        raise psycopg.OperationalError("PostgreSQL stopped answering.")
+
+
+def check_without_round_trip(connection: psycopg.Connection) -> None:
+    """An idle connection has nothing to read unless the server has said goodbye. Only then is it worth asking."""
+    poller = select.poll()
+    poller.register(connection.fileno(), select.POLLIN)
+    if poller.poll(0):
+        try:
+            connection.execute("")
+        except psycopg.OperationalError:
+            # After a restart the others are dead too, and the pool would pause for seconds between finding each.
+            if isinstance(pool := connection._pool, ConnectionPool):
+                pool.drain()
+            raise
