@@ -15,6 +15,8 @@ CELERY_BEAT_SCHEDULER = "shop.infra.jobs.beat:Scheduler"  # Keeps no file, so th
 CELERY_BEAT_SCHEDULE = {"pulse": {"task": "jobs.pulse", "schedule": JOB_PULSE, "options": {"queue": "pulse"}}}
 CELERY_TIMEZONE = "UTC"  # The pulse must not notice a clock change. Jobs follow TIME_ZONE.
 
+CELERY_WORKER_CONSUMER = "shop.infra.jobs.broker:Consumer"
+
 # Workers read both. Pulses do not wait behind a backlog of your own tasks.
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("celery", "pulse")}
 CELERY_TASK_IGNORE_RESULT = True

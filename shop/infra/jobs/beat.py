@@ -5,6 +5,9 @@ from typing import Any
 
 from celery import beat
 
+from . import alive
+from .broker import wait_for_broker
+
 logger = logging.getLogger(__name__)
 
 MOST_WAITING = 2
@@ -12,6 +15,14 @@ MOST_WAITING = 2
 
 class Scheduler(beat.Scheduler):  # type: ignore[misc]
     """Otherwise stopped workers would let pulses fill Redis. An expiry would not help: only workers enforce it."""
+
+    def tick(self, *args: Any, **kwargs: Any) -> float:
+        alive.signal_life()
+        pause: float = super().tick(*args, **kwargs)
+        return min(pause, alive.EVERY)
+
+    def _ensure_connected(self) -> Any:
+        return wait_for_broker(self.connection)
 
     def apply_entry(self, entry: beat.ScheduleEntry, producer: Any = None) -> None:
         if entry.task != "jobs.pulse" or self._has_room(entry.options["queue"]):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import connection
+from django.db import Error, connection
 from django.db.models import OuterRef, Q, Subquery
 from django.db.models.functions import Now
 from health_check.base import HealthCheck
@@ -35,13 +35,28 @@ def trouble() -> str:
     return " ".join(f"Jobs are {what}: {', '.join(names)}." for what, names in found.items() if names)
 
 
+def silence() -> str:
+    """The same for the whole chain of beat, broker and worker. Some jobs are due at every pulse, so it soon shows."""
+    seconds = max(15, 3 * settings.JOB_PULSE)
+    recent = JobRun.objects.filter(started_at__gt=Now() - timedelta(seconds=seconds))
+    return "" if recent.exists() else f"No worker has begun a job in the last {seconds:g} seconds."
+
+
 @dataclass
 class Jobs(HealthCheck):  # type: ignore[misc]
     """For django-health-check. Keep it out of readiness: a shop sells with every worker down."""
 
+    look = staticmethod(trouble)
+
     def run(self) -> None:
         try:
-            if found := trouble():
+            if found := self.look():
                 raise ServiceUnavailable(found)
+        except Error as error:
+            raise ServiceUnavailable("PostgreSQL is not answering.") from error
         finally:
             connection.close()  # Checks run in a thread that no request cleans up after.
+
+
+class Workers(Jobs):
+    look = staticmethod(silence)
