@@ -6,16 +6,18 @@ from typing import Any
 
 from config import env
 from config.cores import usable_cores
+from shop.infra.database.connections import Connection
+from shop.infra.nodes.master import Master
 from shop.infra.redis.warming import warm_pools
 
 wsgi_app = "config.wsgi"
 workers = env.whole_number("WEB_CONCURRENCY", usable_cores(), most=256)
 
-# With threads, a worker that waits on a lock or a payment gateway still serves others and answers probes.
-worker_class = "gthread"
+# With threads, a worker that waits on a lock or a payment gateway still serves others.
+worker_class = "shop.infra.nodes.worker.WebWorker"
 threads = env.whole_number("WEB_THREADS", 4, most=256)
 
-# Load the code once and fork: workers start at once and share its memory.
+# Load the code once and fork: workers start at once and share its memory. `Master` sees to reloading it.
 preload_app = True
 
 keepalive = 75  # Longer than NGINX's `keepalive_timeout`.
@@ -24,7 +26,12 @@ control_socket_disable = True  # Its default path is shared between nodes on one
 worker_tmp_dir = "/dev/shm" if Path("/dev/shm").is_dir() else None  # A slow disk must not look like a hung worker.
 
 
+def on_starting(arbiter: Any) -> None:
+    Master.take_over(arbiter)
+
+
 def when_ready(arbiter: Any) -> None:
+    Connection.longest_wait = graceful_timeout
     gc.freeze()  # Or the collector would touch, and so copy, the memory that the workers share.
 
 

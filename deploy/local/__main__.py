@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-from . import command_line, commands, interrupts
+from . import command_line, commands, interrupts, reloading
 from .errors import DevError
 
 COMMANDS: dict[str, Callable[..., int]] = {
@@ -12,10 +12,12 @@ COMMANDS: dict[str, Callable[..., int]] = {
     "down": commands.down,
     "ps": commands.ps,
     **{action: partial(commands.control, action) for action in ("stop", "start", "restart")},
+    "reload": reloading.reload,
     "manage": commands.manage,
     "test": commands.test,
     "load": partial(commands.run_module, "loadtests.load"),
     "bench": partial(commands.run_module, "loadtests.bench"),
+    "drill": partial(commands.run_module, "loadtests.drills"),
     "lint": commands.lint,
     "check-containers": partial(commands.run_module, "deploy.rehearsal", []),
     "pin": commands.pin,

@@ -13,6 +13,7 @@ from .stack import Stack
 
 WEB_NODES = ("web-1", "web-2")
 LIVE_NODES = ("live-1", "live-2")
+CELERY = ("worker", "beat-1", "beat-2")
 MANAGE = [str(VENV / "bin" / "python"), str(ROOT / "manage.py")]
 
 
@@ -43,7 +44,7 @@ def programs(stack: Stack) -> list[Program]:
 def _node(stack: Stack, name: str, configuration: str) -> Program:
     port = stack.port(name)
     command: list[str | Path] = [VENV / "bin" / "gunicorn", f"--config=python:{configuration}", f"--bind={HOST}:{port}"]
-    return Program(name, command, port=port, ready=answers_http(port, "/readyz"))
+    return Program(name, command, port=port, ready=answers_http(port, "/readyz"), stop_seconds=90)
 
 
 def _nginx(stack: Stack) -> Program:

@@ -9,6 +9,7 @@ PASS_THROUGH = {
     "test": "start servers of its own and run pytest",
     "load": "aim Locust at the running shop, then audit it",
     "bench": "run a benchmark on a stack of its own",
+    "drill": "break one thing in the middle of a sale, and audit it",
 }
 
 
@@ -37,6 +38,8 @@ def _parser() -> argparse.ArgumentParser:
     add("ps", "list the processes").add_argument("--json", action="store_true", dest="as_json")
     for action in ("stop", "start", "restart"):
         add(action, f"{action} the named processes").add_argument("names", nargs="+", metavar="NAME")
+    reload = add("reload", "load new code with no failed request")
+    reload.add_argument("names", nargs="*", metavar="NAME", help="the default is every node, worker and beat")
     for name, summary in PASS_THROUGH.items():
         add(name, summary)
     add("lint", "check style, types and the direction of imports")

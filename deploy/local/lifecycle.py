@@ -63,15 +63,16 @@ def down(stack: Stack) -> None:
         known = supervisor.processes()
         own = [program.name for program in application.programs(stack) if program.name in known]
         # NGINX waits for open sockets, which the live nodes close.
-        supervisor.shut_down([name for name in own if name in ("nginx", *application.LIVE_NODES)], own)
+        first = [name for name in own if name in ("nginx", *application.LIVE_NODES)]
+        supervisor.shut_down(first, own, undrained=(*application.WEB_NODES, *application.LIVE_NODES))
     supervisor.end_leftovers()
 
 
 @contextlib.contextmanager
 def temporary_stack(settings: dict[str, str] | None = None) -> Iterator[Stack]:
-    """The whole shop on a free port, with data that is thrown away afterwards."""
+    """The whole shop on a free port, with data that is thrown away afterwards. Its nodes drain only if asked to."""
     with _temporary() as stack:
-        up(stack, {**(settings or {}), "PORT": str(ports.free_port())})
+        up(stack, {"DRAIN_SECONDS": "0", **(settings or {}), "PORT": str(ports.free_port())})
         yield stack
 
 

@@ -1,15 +1,18 @@
 """Start, watch and stop a stack's programs through supervisord."""
 
 import configparser
+import contextlib
 import io
 import json
+import os
 import re
 import shlex
+import signal
 import subprocess
 import sys
 import time
 import xmlrpc.client
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from http.client import HTTPException
 from pathlib import Path
 from typing import Any
@@ -68,20 +71,24 @@ class Supervisor:
         for program in programs:
             self._wait_until_ready(program)
 
-    def stop(self, names: Iterable[str]) -> None:
-        """Stop them together, and return when all have gone."""
+    def stop(self, names: Iterable[str], *, undrained: Collection[str] = ()) -> None:
+        """Stop them together, and return when all have gone. A node that is told twice skips its drain."""
         names = list(names)
         for name in names:
             if self.processes()[name]["statename"] not in {*AT_REST, "STOPPING"}:
                 self._rpc.stopProcess(name, False)
-        while any(self.processes()[name]["statename"] not in AT_REST for name in names):
+        while left := [each for each in map(self.processes().__getitem__, names) if each["statename"] not in AT_REST]:
+            for process in left:
+                if process["name"] in undrained and process["pid"]:
+                    with contextlib.suppress(ProcessLookupError):
+                        os.kill(process["pid"], signal.SIGTERM)
             time.sleep(0.05)
 
-    def shut_down(self, *first: Iterable[str]) -> None:
+    def shut_down(self, *first: Iterable[str], undrained: Collection[str] = ()) -> None:
         """Stop the given groups one after another, then everything else and the supervisor."""
         supervisord = psutil.Process(self._rpc.getPID())
         for names in (*first, self.processes()):
-            self.stop(names)
+            self.stop(names, undrained=undrained)
         for pid_file in self.folder.glob("*.pid"):
             end_orphans(pid_file)
             pid_file.unlink()

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.http.request import validate_host
 
-from shop.infra.probes import PROBES
+from shop.infra.nodes.readiness import needed_migrations, readiness
 
 from .announcements import Listener
 from .asgi import Receive, Scope, Send, respond
@@ -23,6 +23,7 @@ class LiveNode:
         self._routes = routes
         self._feeds: dict[str, Feed] = {}
         self._sockets = 0
+        needed_migrations()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         serve = {"lifespan": self._live, "http": _answer_probe, "websocket": self._admit}[scope["type"]]
@@ -94,8 +95,10 @@ def _origin_is_allowed(scope: Scope) -> bool:
 
 
 async def _answer_probe(scope: Scope, receive: Receive, send: Send) -> None:
-    checks = PROBES.get(scope["path"])
-    if checks is None:
-        return await respond(scope, send, 404, "This node serves only WebSockets.")
-    failed = [type(check).__name__ for check in checks if (await check.get_result()).error]
-    await respond(scope, send, 503 if failed else 200, f"failing: {', '.join(failed)}" if failed else "ok")
+    match scope["path"]:
+        case "/livez":
+            await respond(scope, send, 200, "ok")
+        case "/readyz":
+            await respond(scope, send, *await readiness())
+        case _:
+            await respond(scope, send, 404, "This node serves only WebSockets.")

@@ -40,7 +40,9 @@ def running_node(**settings):
     port = free_port()
     options = ["--config=python:config.gunicorn_live", f"--bind={HOST}:{port}", f"{__package__}.boards:application()"]
     command = [sys.executable, "-m", "gunicorn", *options]
-    with subprocess.Popen(command, env=os.environ | settings, cwd=ROOT, start_new_session=True) as master:
+    with subprocess.Popen(
+        command, env=os.environ | {"DRAIN_SECONDS": "0"} | settings, cwd=ROOT, start_new_session=True
+    ) as master:
         try:
             until(answers_http(port, "/livez"))
             yield Node(psutil.Process(master.pid), port)

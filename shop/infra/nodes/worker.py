@@ -1,0 +1,111 @@
+"""The Gunicorn worker of a web node: the threaded one, with a bounded queue that probes go around."""
+
+import errno
+import re
+import selectors
+import socket
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from gunicorn.workers.gthread import TConn, ThreadWorker
+
+from .busy import busy_response
+from .queueing import RequestQueue
+
+PROBE = re.compile(rb"\w+ /(livez|readyz|metrics)[ ?]")
+FAVOURED = re.compile(rb"\w+ /(admin|health|webhooks)/")  # Staff must be able to pause a sale, and money to arrive.
+ACCEPTS_AT_A_TIME = 64
+FIRST_BYTES_WAIT = 10
+
+
+class WebWorker(ThreadWorker):  # type: ignore[misc]
+    outlives_its_listeners = True
+
+    def run(self) -> None:
+        threads, most = self.cfg.threads, self.worker_connections * 4 // 5
+        self._queue = RequestQueue[TConn](patience=settings.OVERLOAD_WAIT, least=min(8 * threads, most), most=most)
+        self._probes, self._refusals = ThreadPoolExecutor(4, "probe"), ThreadPoolExecutor(2, "refusal")
+        self._refused: set[TConn] = set()
+        self._in_hand = 0
+        super().run()
+
+    def accept(self, listener: Any) -> None:
+        """While the threads are busy, take many: the kernel's queue is one that nothing here can see or shorten."""
+        try:
+            for _ in range(ACCEPTS_AT_A_TIME):
+                before = self.nr_conns
+                super().accept(listener)
+                if self._in_hand <= self.cfg.threads or not before < self.nr_conns < self.worker_connections:
+                    return
+        except OSError as error:
+            if error.errno != errno.EINVAL:
+                raise
+            self.alive = False  # The master has stopped listening.
+
+    def enqueue_req(self, conn: TConn) -> None:
+        if conn.initialized and self._in_hand < self.cfg.threads:
+            self._submit(self.tpool, conn)
+        elif (start := _peek(conn)) is None:
+            # It waits for its first bytes without a thread.
+            conn.timeout = time.monotonic() + FIRST_BYTES_WAIT
+            self.pending_conns.append(conn)
+            self.poller.register(conn.sock, selectors.EVENT_READ, partial(self.on_pending_socket_readable, conn))
+        elif PROBE.match(start):
+            self._submit(self._probes, conn)
+        elif self._queue.has_room(favoured=bool(FAVOURED.match(start))):
+            self._queue.add(self._submit(self.tpool, conn), conn)
+        else:
+            self._refuse(conn)
+
+    def finish_request(self, conn: TConn, fs: Future) -> None:
+        self._in_hand -= 1
+        if not fs.cancelled():
+            self._refused.discard(conn)
+            super().finish_request(conn, fs)
+
+    def handle_request(self, req: Any, conn: TConn) -> bool:
+        if conn not in self._refused:
+            return bool(super().handle_request(req, conn))
+        keep = self.alive and not req.should_close()
+        conn.sock.sendall(
+            busy_response(api=req.path.startswith("/api/"), with_body=req.method != "HEAD", keep_alive=keep)
+        )
+        return bool(keep)
+
+    def wait_for_and_dispatch_events(self, timeout: float) -> None:
+        if not self.alive:
+            for listener in self.sockets:
+                listener.close()  # Now, and not when the last request ends, so that the next master can have the port.
+        super().wait_for_and_dispatch_events(timeout)
+        for conn in self._queue.overdue():
+            self._refuse(conn)
+
+    def is_parent_alive(self) -> bool:
+        if not super().is_parent_alive():
+            self.alive = False  # Or a busy kept-alive connection would keep an orphan going.
+        return bool(self.alive)
+
+    def _refuse(self, conn: TConn) -> None:
+        self._refused.add(conn)
+        self._submit(self._refusals, conn)
+
+    def _submit(self, threads: ThreadPoolExecutor, conn: TConn) -> Future:
+        self._in_hand += 1
+        work = threads.submit(self.handle, conn)
+        work.add_done_callback(lambda done: self.method_queue.defer(self.finish_request, conn, done))
+        return work
+
+
+def _peek(conn: TConn) -> bytes | None:
+    """How the request begins, or None if a new connection has sent nothing yet."""
+    try:
+        start: bytes = conn.sock.recv(16, socket.MSG_PEEK | socket.MSG_DONTWAIT)
+    except BlockingIOError:
+        return b"" if conn.initialized or conn.data_ready else None
+    except (OSError, ValueError):  # It has gone, which its thread will find too, or it speaks TLS.
+        return b""
+    conn.data_ready = True
+    return start

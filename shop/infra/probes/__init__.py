@@ -1,0 +1,5 @@
+"""Probes, for whatever restarts a node, sends it traffic or watches the shop. See docs/operating.md."""
+
+from .middleware import answer_probes
+
+__all__ = ["answer_probes"]
