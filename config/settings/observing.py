@@ -9,19 +9,33 @@ MONITOR_TOKEN = env.text("MONITOR_TOKEN", "")
 if MONITOR_TOKEN and not re.fullmatch(r"[!-~]{16,}", MONITOR_TOKEN):
     env.refuse("MONITOR_TOKEN", "at least 16 ASCII characters with no space, or empty", show_value=False)
 
-SENTRY_DSN = env.text("SENTRY_DSN", "") and env.url("SENTRY_DSN", "", ("http", "https"))
+SENTRY_DSN = env.text("SENTRY_DSN", "")
+if SENTRY_DSN and not re.fullmatch(r"https?://[\w:]+@[\w.-]+(:\d{1,5})?(/[\w.-]+)*/\d+", SENTRY_DSN):
+    env.refuse("SENTRY_DSN", "a DSN such as https://KEY@sentry.example.com/1, or empty", show_value=False)
+
+# Figures of the whole shop, which a web node reads when it is scraped. Each may fail by itself.
+METRIC_READINGS = {
+    "database": "shop.infra.metrics.servers.database",
+    "state": "shop.infra.metrics.servers.state",
+    "broker": "shop.infra.metrics.servers.broker",
+    "waiting_rooms": "shop.waiting.metrics.waiting_rooms",
+}
 
 LOG_FORMAT = env.choice("LOG_FORMAT", "json", ("json", "plain"))
+_level = env.choice("LOG_LEVEL", "INFO", ("DEBUG", "INFO", "WARNING", "ERROR"))
+_level_of_libraries = "INFO" if _level == "DEBUG" else _level  # At DEBUG they log the bodies of their calls.
 
+LOGGING_CONFIG = "shop.infra.logs.setup.configure"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": env.choice("LOG_LEVEL", "INFO", ("DEBUG", "INFO", "WARNING", "ERROR"))},
+    "formatters": {"chosen": {"()": f"shop.infra.logs.formats.{LOG_FORMAT.title()}"}},
+    "filters": {"has_traceback": {"()": "shop.infra.logs.setup.HasTraceback"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "chosen"}},
+    "root": {"handlers": ["console"], "level": _level_of_libraries},
     "loggers": {
-        "django": {"handlers": []},
-        # In a sale most answers are a 409. NGINX's access log has them.
-        "django.request": {"level": "ERROR"},
+        "shop": {"level": _level},
+        "django": {"handlers": [], "level": _level_of_libraries},
+        "django.request": {"level": "ERROR", "filters": ["has_traceback"]},
     },
 }

@@ -1,9 +1,13 @@
 """The one function that places an order."""
 
+import logging
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from shop.infra.refusals import Busy, Invalid
+from django.conf import settings
+
+from shop.infra.refusals import Busy, Invalid, ServerError, as_refusal
 from shop.inventory import snapshots
 from shop.inventory.availability import Availability, Level
 from shop.inventory.models import Stock
@@ -14,12 +18,15 @@ from shop.orders.lapsing import lapse_holds
 from shop.orders.models import Order, OrderLine
 from shop.waiting.room import tell_the_door
 
+from . import metrics
 from .door import refusal_at_the_door
 from .draft import AlreadyPlaced, Draft, OwnHoldLapsed, draft_order, wait_for_orders_in_flight
 from .quick_no import refuse_quickly, shortage
 from .refusals import KeyReused
 from .request import OrderRequest
 from .strategies import get_strategy
+
+log = logging.getLogger(__name__)
 
 ATTEMPTS = 5
 
@@ -33,6 +40,18 @@ class Placed:
 
 def place_order(request: OrderRequest) -> Placed:
     """Hold all of the units for the buyer, or raise a `Refusal` and change nothing."""
+    try:
+        placed = _replay_refuse_or_place(request)
+    except Exception as error:
+        metrics.outcome((as_refusal(error) or ServerError).code).inc()
+        raise
+    metrics.outcome("placed" if placed.is_new else "replayed").inc()
+    if placed.is_new:
+        log.info("order_placed order=%s sale=%d", placed.order.id, placed.order.sale_id)
+    return placed
+
+
+def _replay_refuse_or_place(request: OrderRequest) -> Placed:
     availability, seen_before = read_snapshot(request.sale_slug, skus=request.quantities, mark=request.mark)
     if seen_before and (placed := _replay(request)):
         return placed
@@ -56,7 +75,7 @@ def _place(request: OrderRequest, availability: Availability) -> Placed:
     for _ in range(ATTEMPTS):
         draft = draft_order(request, availability)
         try:
-            stock = get_strategy().place(draft)
+            stock = _write(draft)
         except AlreadyPlaced:
             if placed := _replay(request):
                 return placed
@@ -70,6 +89,14 @@ def _place(request: OrderRequest, availability: Availability) -> Placed:
                 tell_the_door(request.sale_slug)
             return Placed(draft.order, draft.lines, is_new=True)
     raise Busy
+
+
+def _write(draft: Draft) -> list[Stock]:
+    began = time.perf_counter()
+    try:
+        return get_strategy().place(draft)
+    finally:
+        metrics.writes(settings.CHECKOUT_STRATEGY).observe(time.perf_counter() - began)
 
 
 def _replay(request: OrderRequest) -> Placed | None:

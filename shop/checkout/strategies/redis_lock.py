@@ -2,6 +2,7 @@ from django.conf import settings
 from django.db import DatabaseError
 
 from shop.checkout.draft import Draft
+from shop.checkout.metrics import FENCED
 from shop.infra.locks import LockLost, LockTimeout, LockUnavailable, MultiLock
 from shop.infra.refusals import Busy, Unavailable
 from shop.infra.statements import SqlFile
@@ -41,6 +42,7 @@ class RedisLock(Strategy):
         except DatabaseError as error:
             if refused_with(error) != "stale_token":
                 raise
+        FENCED.inc()
         # We lost the lock, or Redis lost its count in a failover. Either way the next token must pass the fence.
         for offer, fence in Stock.objects.filter(pk__in=draft.units).values_list("pk", "fence"):
             locks[_name(offer)].raise_token_floor(fence)

@@ -5,7 +5,7 @@ import time
 
 from shop.infra.redis.deadlines import time_limit
 
-from . import store
+from . import metrics, store
 from .errors import LockTimeout
 from .grant import Grant
 from .process import process
@@ -16,7 +16,7 @@ PATIENCE = 1.0
 
 
 def acquire(name: str, terms: Terms, deadline: float) -> Grant:
-    grant = Grant(name, process.new_id(), terms)
+    grant, began = Grant(name, process.new_id(), terms), time.monotonic()
     try:
         granted = _wait_for_turn(grant, deadline)
         if granted and terms.replicas:
@@ -24,7 +24,9 @@ def acquire(name: str, terms: Terms, deadline: float) -> Grant:
                 store.replicate(name, grant.id, lease=terms.lease, replicas=terms.replicas)
     except BaseException:
         process.watchdog.abandon(grant)  # Redis may have granted it, and only the reply was lost.
+        metrics.UNAVAILABLE.observe(time.monotonic() - began)
         raise
+    (metrics.GRANTED if granted else metrics.TIMED_OUT).observe(time.monotonic() - began)
     if not granted:
         raise LockTimeout(f"The lock {name!r} was still held by someone else after {terms.wait:g} s.")
     process.watchdog.watch(grant)

@@ -7,7 +7,7 @@ import time
 
 from django.conf import settings
 
-from . import store
+from . import metrics, store
 from .terms import Terms
 
 logger = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ class Grant:
         self.blocks = 0  # So many of those are `with` blocks.
         self.due = math.inf  # When the watchdog should next call `tend`.
         self._valid_until = self._hold_until = math.inf
-        self._lost = self._ended = False
+        self._lost = self._ended = self._loss_counted = False
         self._clean_up_until = 0.0
         self._mutex = threading.Lock()
 
@@ -49,6 +49,13 @@ class Grant:
 
     def mark_lost(self) -> None:
         self._lost = True
+
+    def count_loss(self) -> None:
+        """The watchdog and the holder may both find it."""
+        with self._mutex:
+            if self._lost and not self._loss_counted:
+                self._loss_counted = True
+                metrics.LOSSES.inc()
 
     def end(self) -> None:
         """Stop renewing. Whether the lock was lost is settled now, but for what the release finds."""
@@ -81,6 +88,7 @@ class Grant:
             if self._ended or not self.lost:
                 return
         self.abandon()
+        self.count_loss()
         logger.warning("lock_lost name=%r token=%s", self.name, self.token)
         if self.terms.on_lost:
             # In a thread of its own: a slow callback must not keep other locks from being renewed.

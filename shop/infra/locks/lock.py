@@ -175,3 +175,5 @@ def _give_back(grant: Grant) -> None:
         # The work is done, and was done within the lease, so this is not the holder's problem.
         logger.warning("lock_release_deferred name=%r error=%r", grant.name, str(error))
         process.watchdog.abandon(grant)
+    if grant.lost:
+        grant.count_loss()

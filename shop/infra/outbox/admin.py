@@ -15,10 +15,21 @@ from .models import OutboxMessage
 class OutboxMessageAdmin(WorkAdmin):
     list_display = ["key", "handler", "state", "attempts", "created_at", "last_error"]
     list_filter = ["state", "handler"]
-    search_fields = ["key"]
+    search_fields = ["key", "request_id"]
     ordering = ["-id"]
     actions = ["retry_now"]
-    fields = ["key", "handler", "content", "created_at", "state", "attempts", "next_attempt", "duration", "traceback"]
+    fields = [
+        "key",
+        "handler",
+        "content",
+        "request_id",
+        "created_at",
+        "state",
+        "attempts",
+        "next_attempt",
+        "duration",
+        "traceback",
+    ]
 
     def get_fields(self, request: HttpRequest, obj: OutboxMessage | None = None) -> list[Any]:
         # A mail's text may hold a link that resets a password.

@@ -9,6 +9,7 @@ from django.db.models.functions import Now
 
 from shop.infra.jobs.leases import keep_lease
 from shop.infra.jobs.work import OPEN, WORKER_LOST, State, describe
+from shop.infra.logs.request_id import working_for
 
 from .messages import HANDLERS, Message
 from .models import OutboxMessage
@@ -27,6 +28,11 @@ def deliver_due() -> None:
 
 
 def deliver(message: OutboxMessage) -> None:
+    with working_for(message.request_id):
+        _attempt(message)
+
+
+def _attempt(message: OutboxMessage) -> None:
     if message.state == State.RUNNING and message.attempts >= settings.OUTBOX_ATTEMPTS:
         _fail(message, WORKER_LOST)  # It may be this message that kills them.
     elif message.claim():
@@ -38,6 +44,7 @@ def deliver(message: OutboxMessage) -> None:
             _fail(message, describe(error))
         else:
             _finish(message, state=State.DONE)
+            logger.info("message_delivered key=%r attempt=%d", message.key, message.attempts)
 
 
 def retry(messages: QuerySet[OutboxMessage]) -> int:

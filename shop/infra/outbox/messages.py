@@ -1,11 +1,16 @@
 """Declare handlers, and leave messages for them."""
 
 import inspect
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from django.apps import apps
+
+from shop.infra.logs.request_id import request_id
+
+logger = logging.getLogger(__name__)
 
 LONGEST_KEY = 255
 
@@ -38,4 +43,6 @@ def enqueue(function: Callable[..., object], /, *, key: str, **arguments: Any) -
         raise ValueError(f"A message's key must have 1 to {LONGEST_KEY} characters, not {len(key)}.")
     inspect.signature(function).bind(Message(key), **arguments)  # Fail here, and not later in a worker.
     model = apps.get_model("outbox", "OutboxMessage")  # This module is imported before models can be.
-    model.objects.bulk_create([model(key=key, handler=name, arguments=arguments)], ignore_conflicts=True)
+    row = model(key=key, handler=name, arguments=arguments, request_id=request_id.get())
+    model.objects.bulk_create([row], ignore_conflicts=True)
+    logger.info("message_enqueued key=%r handler=%s", key, name)

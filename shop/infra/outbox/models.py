@@ -13,13 +13,17 @@ class OutboxMessage(Work):
     key = models.CharField(max_length=LONGEST_KEY, unique=True)
     handler = models.CharField()
     arguments = models.JSONField()
+    request_id = models.CharField(blank=True, db_default="")
     created_at = models.DateTimeField(db_default=Now())
 
     class Meta:
         verbose_name = "message"
         default_permissions = ["view"]
         permissions = [("retry_outboxmessage", "Can retry message")]
-        indexes = [models.Index(fields=["due_at"], condition=OPEN, name="outbox_open_by_due_at")]
+        indexes = [
+            models.Index(fields=["due_at"], condition=OPEN, name="outbox_open_by_due_at"),
+            models.Index(fields=["id"], condition=models.Q(state=State.FAILED), name="outbox_parked"),
+        ]
 
     def __str__(self) -> str:
         return self.key

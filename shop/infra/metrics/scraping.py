@@ -1,0 +1,29 @@
+"""The answer to `GET /metrics`, on web and live nodes."""
+
+import hmac
+
+from django.conf import settings
+from prometheus_client import generate_latest
+
+from .readings import Readings
+from .sharing import registry_of_node
+
+PATH = "/metrics"
+MEDIA_TYPE = "text/plain; version=0.0.4; charset=utf-8"
+
+
+def scrape(*, authorization: str, is_forwarded: bool, with_readings: bool) -> tuple[int, dict[str, str], bytes]:
+    """The status, the headers and the body."""
+    headers = {"Content-Type": MEDIA_TYPE, "Cache-Control": "no-store"}
+    if is_forwarded:  # Whatever proxy stands before the shop, and whatever it lets through.
+        return 404, headers, b"Ask each node on its own port.\n"
+    if not _is_monitor(authorization):
+        return 401, headers | {"WWW-Authenticate": "Bearer"}, b"Set MONITOR_TOKEN, and send it as a bearer token.\n"
+    readings = generate_latest(Readings()) if with_readings else b""
+    return 200, headers, generate_latest(registry_of_node()) + readings
+
+
+def _is_monitor(authorization: str) -> bool:
+    scheme, _, token = authorization.partition(" ")
+    wanted = settings.MONITOR_TOKEN
+    return bool(wanted) and scheme.lower() == "bearer" and hmac.compare_digest(token.encode(), wanted.encode())

@@ -1,0 +1,25 @@
+"""What Prometheus is told of waiting rooms."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models.functions import Now
+from prometheus_client.metrics_core import Metric
+
+from shop.infra.metrics.readings import gauge
+from shop.infra.redis import state_redis
+from shop.sales.models import Sale
+
+from .line import keys
+
+MOST_SALES = 50
+
+
+def waiting_rooms() -> Iterator[Metric]:
+    sales = Sale.objects.filter(queue_rate__isnull=False).exclude(ends_at__lte=Now()).order_by("-starts_at")
+    ids = dict(sales.values_list("slug", "id")[:MOST_SALES])
+    lines: Any = state_redis().pipeline(transaction=False)
+    for sale_id in ids.values():
+        lines.zcard(keys(sale_id)[0])
+    lengths = dict(zip(ids, lines.execute(), strict=True))
+    yield gauge("waiting_room_length", "Shoppers who wait for their turn.", lengths, by="sale")
