@@ -139,11 +139,11 @@ services:
 
   worker:
     <<: *shop
-    command: [celery, --app=config.celery, worker]
+    command: [celery, --app=config.celery, --quiet, worker]
 
   beat:
     <<: *shop
-    command: [celery, --app=config.celery, beat]
+    command: [celery, --app=config.celery, --quiet, beat]
     deploy:
       replicas: 2
 
@@ -202,7 +202,13 @@ services:
   postgres:
     <<: *server
     image: postgres:18.6-alpine
-    command: [postgres, --shared_buffers=256MB, --max_connections=300]
+    command:
+      - postgres
+      - --shared_buffers=256MB
+      - --max_connections=300
+      # Or its log would quote the rows and statements that fail, addresses and all.
+      - --log_error_verbosity=terse
+      - --log_min_error_statement=panic
     environment:
       POSTGRES_USER: shop
       POSTGRES_PASSWORD: demo-password

@@ -29,7 +29,7 @@ def environment(stack: Stack) -> dict[str, str]:
 
 
 def programs(stack: Stack) -> list[Program]:
-    celery = [str(VENV / "bin" / "celery"), "--app=config.celery"]
+    celery = [str(VENV / "bin" / "celery"), "--app=config.celery", "--quiet"]
     own = [
         *(_node(stack, name, "config.gunicorn") for name in WEB_NODES),
         *(_node(stack, name, "config.gunicorn_live") for name in LIVE_NODES),

@@ -27,6 +27,8 @@ def url(stack: Stack) -> str:
 def program(stack: Stack) -> Program:
     folder, port = stack.data / "postgres", stack.port("postgres")
     options = {"listen_addresses": HOST, "port": port, "unix_socket_directories": "", "shared_buffers": "256MB"}
+    # Or its log would quote the rows and statements that fail, addresses and all.
+    options |= {"log_error_verbosity": "terse", "log_min_error_statement": "panic"}
     flags = [f"--{name}={value}" for name, value in {**options, "max_connections": 300}.items()]
     return Program(
         "postgres",

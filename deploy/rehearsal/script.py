@@ -37,7 +37,7 @@ def _act_out(project: Project) -> None:
     buyer = visits.Buyer(json.loads(sale))
     order = buyer.place_order_and_hear_of_it()
     buyer.pay(order)
-    webhook = '"POST /webhooks/demo HTTP/1.1" 2'
+    webhook = '"path": "/webhooks/demo", "status": 2'
     expect("the gateway's webhook gets through", eventually(lambda: webhook in project["nginx"].log))
     visits.see_a_product_image()
     expect("the audit passes", project["web"].succeeds("python", "manage.py", "audit"))
