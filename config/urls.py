@@ -2,11 +2,13 @@ from django.contrib import admin
 from django.urls import include, path
 
 from shop.api.webhooks import webhook
+from shop.infra.probes.report import report_for_staff
 
 urlpatterns = [
     path("api/", include("shop.api.urls")),
     path("", include("shop.storefront.urls")),
     path("webhooks/<slug:name>", webhook),
+    path("health/", report_for_staff, name="health"),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
 ]
