@@ -1,0 +1,4 @@
+import os
+
+# Here, since Gunicorn imports its worker's class, and with it some of the shop, before the application.
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
