@@ -139,10 +139,16 @@ services:
 
   worker:
     <<: *shop
+    healthcheck: &alive
+      <<: *patient
+      test: [CMD, python, -m, shop.infra.jobs.alive]
+      interval: 10s
+      retries: 12
     command: [celery, --app=config.celery, --quiet, worker]
 
   beat:
     <<: *shop
+    healthcheck: *alive
     command: [celery, --app=config.celery, --quiet, beat]
     deploy:
       replicas: 2
