@@ -17,13 +17,13 @@ def scrape(*, authorization: str, is_forwarded: bool, with_readings: bool) -> tu
     headers = {"Content-Type": MEDIA_TYPE, "Cache-Control": "no-store"}
     if is_forwarded:  # Whatever proxy stands before the shop, and whatever it lets through.
         return 404, headers, b"Ask each node on its own port.\n"
-    if not _is_monitor(authorization):
+    if not is_monitor(authorization):
         return 401, headers | {"WWW-Authenticate": "Bearer"}, b"Set MONITOR_TOKEN, and send it as a bearer token.\n"
     readings = generate_latest(Readings()) if with_readings else b""
     return 200, headers, generate_latest(registry_of_node()) + readings
 
 
-def _is_monitor(authorization: str) -> bool:
+def is_monitor(authorization: str) -> bool:
     scheme, _, token = authorization.partition(" ")
     wanted = settings.MONITOR_TOKEN
     return bool(wanted) and scheme.lower() == "bearer" and hmac.compare_digest(token.encode(), wanted.encode())

@@ -13,6 +13,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from django.apps import apps
 from prometheus_client import REGISTRY, CollectorRegistry, multiprocess, values
 
 PREFIX = "doorbuster-metrics-"
@@ -24,7 +25,7 @@ _slot: tuple[str, int] | None = None  # Its name, and the descriptor that holds 
 def share_between_workers() -> None:
     """Call it in Gunicorn's master, before any metric is declared."""
     global _folder
-    if _folder:
+    if _folder or apps.ready:  # With Django set up, the configuration is only being read, as by a test.
         return
     root = Path("/dev/shm" if os.access("/dev/shm", os.W_OK) else tempfile.gettempdir())
     _remove_abandoned(root)
