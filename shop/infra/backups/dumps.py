@@ -1,0 +1,56 @@
+"""The database, through PostgreSQL's own pg_dump and pg_restore."""
+
+import os
+import subprocess
+import tempfile
+from datetime import UTC, datetime
+from pathlib import Path
+
+from django.core.management import call_command
+from django.db import connection
+
+from . import BackupError
+
+
+def in_folder(folder: Path) -> list[Path]:
+    """Oldest first."""
+    return sorted(folder.glob("database-*Z.dump"))
+
+
+def dump(folder: Path) -> Path:
+    """One moment of the database, taken while the shop goes on selling."""
+    path = folder / f"database-{datetime.now(UTC):%Y%m%dT%H%M%S}Z.dump"
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".unfinished-") as drafts:
+        _run("pg_dump", "--format=custom", f"--file={drafts}/dump")
+        (draft := Path(drafts, "dump")).chmod(0o600)
+        return draft.replace(path)
+
+
+def require_empty_database() -> None:
+    if tables := connection.introspection.table_names():
+        raise BackupError(
+            f"The database {connection.settings_dict['NAME']!r} has {len(tables)} tables. "
+            "A restore overwrites nothing: create an empty database, and name it in DATABASE_URL."
+        )
+
+
+def load(path: Path) -> None:
+    """All of the dump or none of it. Its tables then belong to the role in DATABASE_URL."""
+    _run("pg_restore", "--single-transaction", "--no-owner", "--no-privileges", str(path.resolve()))
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")
+    # A dump has no settings of the role, and so no timeouts. It may also be older than this code.
+    call_command("migrate", interactive=False, verbosity=0)
+
+
+def _run(program: str, *arguments: str) -> None:
+    # What `dbshell` would give psql. The password goes by the environment, where other users cannot see it.
+    (_, *server, name), secrets = connection.client.settings_to_cmd_args_env(connection.settings_dict, [])
+    command = [program, *server, f"--dbname={name}", "--no-password", *arguments]
+    environment = {"PGCONNECT_TIMEOUT": "10", **os.environ, **(secrets or {})}
+    try:
+        result = subprocess.run(command, env=environment, capture_output=True, text=True)
+    except FileNotFoundError:
+        raise BackupError(f"{program} is not on PATH. Install PostgreSQL's client, as new as the server.") from None
+    if result.returncode:
+        raise BackupError(result.stderr.strip() or f"{program} ended with status {result.returncode}.")

@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+
+from shop.infra.backups import dumps, objects
+from shop.infra.backups.command import FolderCommand
+
+
+class Command(FolderCommand):
+    help = "Fill an empty database, and what the bucket lacks, from a folder that `backup` wrote."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--dump", metavar="NAME", help="a dump in the folder; the default is the newest")
+
+    def handle(self, *args: Any, folder: Path, only: str | None, dump: str | None, **options: Any) -> None:
+        chosen = None if only == "media" else _choose(folder, dump)
+        if chosen:
+            dumps.require_empty_database()
+        # The bucket first, so that after a failure in either the same command can be run again.
+        if only != "database":
+            if not (folder / "media").is_dir():
+                raise CommandError(f"There is no folder {folder / 'media'}. To go without, add --only=database.")
+            self.stdout.write(f"Objects put back in the bucket: {objects.upload(folder / 'media')}")
+        if chosen:
+            dumps.load(chosen)
+            self.stdout.write(f"Restored {chosen}. Before opening, run reconcile and audit: see docs/backup.md.")
+
+
+def _choose(folder: Path, name: str | None) -> Path:
+    found = [folder / name] if name else dumps.in_folder(folder)
+    if not (found and found[-1].is_file()):
+        raise CommandError(f"There is no {name or 'dump'} in {folder}.")
+    return found[-1]
