@@ -1,5 +1,7 @@
 """Outgoing mail, over SMTP."""
 
+from email.headerregistry import Address
+from email.policy import SMTP
 from urllib.parse import unquote, urlsplit
 
 from config import env
@@ -21,4 +23,18 @@ MAILERS = {
         },
     }
 }
-DEFAULT_FROM_EMAIL = env.text("EMAIL_FROM", f'"{SHOP_NAME}" <shop@{urlsplit(SITE_URL).hostname}>')
+
+
+def _sender(text: str) -> str:
+    header = SMTP.header_factory("From", text)
+    if header.defects or len(header.addresses) != 1:
+        raise ValueError
+    return text
+
+
+# Checked now, or the first to notice would be a buyer whose mail never came.
+DEFAULT_FROM_EMAIL = (
+    env.parsed("EMAIL_FROM", "", _sender, "one address, such as shop@example.com or Shop <shop@example.com>")
+    if env.text("EMAIL_FROM", "")
+    else str(Address(SHOP_NAME, "shop", urlsplit(SITE_URL).hostname))
+)
