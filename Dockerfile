@@ -14,7 +14,8 @@ ENV PATH=/opt/venv/bin:$PATH \
 WORKDIR /app
 RUN useradd --uid 10001 --create-home shop && python -m venv /opt/venv
 COPY requirements.txt ./
-RUN pip install --no-cache-dir --requirement requirements.txt
+# The file pins every library, so there is nothing to resolve.
+RUN pip install --no-cache-dir --no-deps --requirement requirements.txt
 
 FROM libraries AS load
 COPY requirements-dev.txt ./

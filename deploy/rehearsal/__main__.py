@@ -11,9 +11,9 @@ from . import script
 
 DEBIAN_PACKAGES = {
     "buildah": "buildah",
-    "debootstrap": "debootstrap",
     "dnsmasq": "dnsmasq-base",
     "ip": "iproute2",
+    "mmdebstrap": "mmdebstrap",
     "socat": "socat",
     "unshare": "util-linux",
 }

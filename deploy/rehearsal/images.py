@@ -1,4 +1,4 @@
-"""Build the real Dockerfile with buildah. Nothing can be pulled, so its base comes from debootstrap."""
+"""Build the real Dockerfile with buildah. Nothing can be pulled, so its base is unpacked from Debian's packages."""
 
 import json
 import os
@@ -11,14 +11,18 @@ from deploy.local.install import LOCAL, TOOLS
 
 from .steps import run
 
-HOME = LOCAL / "rehearsal"
-SCRATCH = HOME / "scratch"
-BUILDAH = ["buildah", "--storage-driver=overlay", f"--root={HOME / 'images'}", f"--runroot={SCRATCH / 'buildah'}"]
+# In memory, images included: writing and deleting their many small files would take a disk most of a minute.
+SCRATCH = LOCAL / "rehearsal"
+BUILDAH = ["buildah", "--storage-driver=overlay", f"--root={SCRATCH / 'images'}", f"--runroot={SCRATCH / 'buildah'}"]
 
 # Like python:3.13-slim-trixie, with no compiler, curl or wget. tini is Docker's `init`, and busybox is Alpine's wget.
 BASE = "localhost/base"
-PACKAGES = "python3-venv,python-is-python3,ca-certificates,netbase,tzdata,tini,busybox"
+PACKAGES = (
+    "base-files,base-passwd,dash,coreutils,findutils,libc-bin,util-linux,passwd,"
+    "python3-venv,python-is-python3,netbase,tzdata,tini,busybox"
+)
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+CERTIFICATES = Path("/etc/ssl/certs/ca-certificates.crt")
 
 
 @dataclass
@@ -33,13 +37,14 @@ class Image:
     stands_in_for: str = ""
 
 
-def ensure_base() -> None:
-    run(*BUILDAH, "rm", "--all")
-    if BASE in run(*BUILDAH, "images", "--format={{.Name}}").split():
-        return
+def make_base() -> None:
     root = SCRATCH / "debian"
-    run("debootstrap", "--variant=minbase", f"--include={PACKAGES}", "trixie", root)
-    shutil.rmtree(root / "var/cache/apt")
+    # Unpacked but not configured, which takes a fraction of the time. The next lines do what would be missed.
+    run("mmdebstrap", "--variant=extract", f"--include={PACKAGES}", "trixie", root)
+    for name in ("passwd", "group"):
+        shutil.copyfile(root / f"usr/share/base-passwd/{name}.master", root / "etc" / name)
+    shutil.copyfile(CERTIFICATES, root / CERTIFICATES.relative_to("/"))
+    run("chroot", root, "python", "-m", "compileall", "-q", "/usr/lib/python3.13")
     _reach_the_index_as_this_machine_does(root)
     container = run(*BUILDAH, "from", "scratch")
     run(*BUILDAH, "add", container, root, "/")
@@ -67,10 +72,6 @@ def stand_in(published: str) -> Image:
     name = published.partition(":")[0].rpartition("/")[2]
     entrypoint = ["mailpit"] if name == "mailpit" else []
     return Image(_mount(BASE), {"PATH": f"{PATH}:{TOOLS / 'bin'}"}, entrypoint, [], stands_in_for=name)
-
-
-def forget_old_builds() -> None:
-    run(*BUILDAH, "rmi", "--prune")
 
 
 def _mount(name: str) -> Path:

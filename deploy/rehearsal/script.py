@@ -61,14 +61,13 @@ def _act_out(project: Project) -> None:
 
 
 def _build(services: dict[str, Any]) -> dict[str, images.Image]:
-    images.ensure_base()
+    images.make_base()
     recipes = {
         name: (service["build"]["context"], service["build"].get("target", ""))
         for name, service in services.items()
         if "build" in service
     }
     built = {recipe: images.build(*recipe) for recipe in sorted(set(recipes.values()))}
-    images.forget_old_builds()
     return {
         name: built[recipes[name]] if name in recipes else images.stand_in(service["image"])
         for name, service in services.items()
