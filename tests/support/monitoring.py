@@ -13,11 +13,11 @@ class Metrics:
     def __init__(self, text):
         self.samples = [sample for family in text_string_to_metric_families(text) for sample in family.samples]
 
-    def values(self, name, **labels):
+    def values(self, name, /, **labels):
         named = [each for each in self.samples if each.name == f"doorbuster_{name}"]
         return [each.value for each in named if labels.items() <= each.labels.items()]
 
-    def __call__(self, name, **labels):
+    def __call__(self, name, /, **labels):
         return sum(self.values(name, **labels))
 
 

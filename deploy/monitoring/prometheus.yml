@@ -1,0 +1,22 @@
+# A sample. Put your nodes' addresses here, and MONITOR_TOKEN in the file monitor-token. See docs/monitoring.md.
+global:
+  scrape_interval: 5s # A sale can be over in a minute.
+  scrape_timeout: 4s # A node answers within 2 s, whatever is down.
+  evaluation_interval: 5s
+
+rule_files:
+  - alerts.yml
+
+# Each node by its own address. The alerts and the dashboard rely on the two job names.
+scrape_configs:
+  - job_name: doorbuster-web
+    authorization:
+      credentials_file: monitor-token
+    static_configs:
+      - targets: ["127.0.0.1:8001", "127.0.0.1:8002"]
+
+  - job_name: doorbuster-live
+    authorization:
+      credentials_file: monitor-token
+    static_configs:
+      - targets: ["127.0.0.1:8011", "127.0.0.1:8012"]
