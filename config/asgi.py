@@ -9,5 +9,6 @@ django.setup()
 
 from shop.api.live import ROUTES  # noqa: E402
 from shop.infra.fanout import LiveNode  # noqa: E402
+from shop.infra.metrics.live import observe_sockets  # noqa: E402
 
-application = LiveNode(ROUTES)
+application = observe_sockets(LiveNode(ROUTES))

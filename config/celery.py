@@ -7,6 +7,8 @@ from typing import Any
 from celery import Celery, signals
 from django.conf import settings
 
+from shop.infra.logs.celery import follow_requests
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 app = Celery("doorbuster")
@@ -26,5 +28,6 @@ def size_database_pool(**kwargs: Any) -> None:
     database["OPTIONS"]["pool"]["max_size"] = settings.OUTBOX_THREADS + 2
 
 
+follow_requests()
 signals.setup_logging.connect(log_as_django_does)
 signals.celeryd_init.connect(size_database_pool)

@@ -7,8 +7,12 @@ from typing import Any
 from config import env
 from config.cores import usable_cores
 from shop.infra.database.connections import Connection
+from shop.infra.metrics.sharing import share_between_workers
 from shop.infra.nodes.master import Master
 from shop.infra.redis.warming import warm_pools
+
+share_between_workers()  # Before the code is loaded, and its metrics with it.
+logger_class = "shop.infra.logs.gunicorn.Logger"
 
 wsgi_app = "config.wsgi"
 workers = env.whole_number("WEB_CONCURRENCY", usable_cores(), most=256)

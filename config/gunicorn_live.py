@@ -4,6 +4,7 @@ from config import env
 from config.gunicorn import (  # noqa: F401
     control_socket_disable,
     graceful_timeout,
+    logger_class,
     on_starting,
     preload_app,
     when_ready,

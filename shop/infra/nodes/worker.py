@@ -12,6 +12,9 @@ from typing import Any
 from django.conf import settings
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
+from shop.infra.metrics.pools import watch_pools
+from shop.infra.metrics.web import SHED
+
 from .busy import busy_response
 from .queueing import RequestQueue
 
@@ -30,6 +33,7 @@ class WebWorker(ThreadWorker):  # type: ignore[misc]
         self._probes, self._refusals = ThreadPoolExecutor(4, "probe"), ThreadPoolExecutor(2, "refusal")
         self._refused: set[TConn] = set()
         self._in_hand = 0
+        watch_pools()
         super().run()
 
     def accept(self, listener: Any) -> None:
@@ -89,6 +93,7 @@ class WebWorker(ThreadWorker):  # type: ignore[misc]
         return bool(self.alive)
 
     def _refuse(self, conn: TConn) -> None:
+        SHED.inc()
         self._refused.add(conn)
         self._submit(self._refusals, conn)
 

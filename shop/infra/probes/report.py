@@ -9,13 +9,13 @@ from django.contrib.auth.views import redirect_to_login
 from django.db import connections
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
-from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from health_check import checks
 from health_check.base import HealthCheck, HealthCheckResult
 from health_check.exceptions import ServiceUnavailable
 
 from shop.infra.jobs.health import Jobs, Workers
+from shop.infra.metrics.scraping import is_monitor
 from shop.infra.nodes.readiness import Migrations
 from shop.infra.redis.clients import REDIS_ERRORS, client_for
 
@@ -50,8 +50,7 @@ CHECKS: dict[str, HealthCheck] = {
 
 
 def has_monitor_token(request: HttpRequest) -> bool:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    return scheme.lower() == "bearer" and bool(token) and constant_time_compare(token, settings.MONITOR_TOKEN)
+    return is_monitor(request.headers.get("Authorization", ""))
 
 
 @never_cache
