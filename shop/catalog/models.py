@@ -1,15 +1,18 @@
+import uuid
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from .money import PriceField
 from .sizes import copy_name
 
-SKU_LENGTH = 64
+SKU_LENGTH, NAME_LENGTH, VARIANT_LENGTH = 64, 200, 100
+DESCRIPTION_LENGTH = 30_000  # It must fit in a spreadsheet's cell.
 
 
 class Product(models.Model):
-    name = models.CharField(max_length=200)
-    description = models.TextField(blank=True)
+    name = models.CharField(max_length=NAME_LENGTH)
+    description = models.TextField(blank=True, max_length=DESCRIPTION_LENGTH)
 
     def __str__(self) -> str:
         return self.name
@@ -19,9 +22,13 @@ class Variant(models.Model):
     """One size or colour of a product."""
 
     product = models.ForeignKey(Product, models.CASCADE, related_name="variants")
-    sku = models.CharField("SKU", max_length=SKU_LENGTH, unique=True)
-    name = models.CharField(max_length=100, blank=True, help_text="Such as “Blue, large”. Empty if there is only one.")
-    list_price = PriceField()
+    sku = models.CharField(
+        "SKU", max_length=SKU_LENGTH, unique=True, help_text="Your own code for it, such as TEE-BLUE-L."
+    )
+    name = models.CharField(
+        max_length=VARIANT_LENGTH, blank=True, help_text="Such as “Blue, large”. Empty if there is only one."
+    )
+    list_price = PriceField(help_text="The usual price. Each sale sets its own.")
 
     class Meta:
         ordering = ["id"]
@@ -78,3 +85,20 @@ class Upload(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Import(models.Model):
+    """A catalogue file that was uploaded in the admin, from its preview until a day later."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    file_name = models.CharField(max_length=200)
+    created_at = models.DateTimeField(auto_now_add=True)
+    rows = models.BinaryField()
+    notes = models.JSONField(default=list)
+    outcome = models.CharField(max_length=100, blank=True)  # Empty until it is confirmed.
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.file_name

@@ -1,36 +1,105 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
-from django.db import transaction
+from django.db import IntegrityError, models, transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.urls import URLPattern, path
+from django.utils.html import format_html
 
 from shop.catalog.models import Product, Variant
+from shop.catalog.money import format_money
 
-from .catalog_images import ImageInline
+from . import catalog_files
+from .catalog_images import ImageInline, thumbnail
+
+SKUS_SHOWN = 3
 
 
-class VariantInline(admin.TabularInline):
+class VariantInline(admin.StackedInline):
     model = Variant
+    fields = [("sku", "name", "list_price")]
     min_num = 1
     extra = 0
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Variant]:
+        return super().get_queryset(request).select_related("product")
+
+    def get_formset(self, request: HttpRequest, obj: Product | None = None, **kwargs: Any) -> Any:
+        formset = super().get_formset(request, obj, validate_min=True, **kwargs)
+        formset.default_error_messages = {"too_few_forms": "A product needs a variant, with its SKU and price."}
+        return formset
 
 
 @admin.register(Product)
 class ProductAdmin(admin.ModelAdmin):
+    list_display = ["product", "skus", "list_price"]
     search_fields = ["name", "variants__sku"]
-    ordering = ["name"]
+    search_help_text = "By name or SKU."
+    ordering = ["name", "id"]
     inlines = [VariantInline, ImageInline]
+    actions = ["export"]
+    formfield_overrides = {models.TextField: {"widget": forms.Textarea({"rows": 4, "class": "vLargeTextField"})}}
+
+    class Media:
+        css = {"all": ["dashboard/catalog.css"]}
+        js = ["dashboard/catalog.js"]
+
+    def get_urls(self) -> list[URLPattern]:
+        pages = {
+            "import": ("import/", catalog_files.upload),
+            "preview": ("import/<uuid:import_id>/", catalog_files.preview),
+            "export": ("export/", catalog_files.export),
+            "too_large": ("too-large/", catalog_files.too_large),
+        }
+        guarded: Any = self.admin_site.admin_view
+        ours = [path(route, guarded(view), name=f"catalog_product_{name}") for name, (route, view) in pages.items()]
+        return ours + super().get_urls()
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Product]:
+        return super().get_queryset(request).prefetch_related("variants", "images")
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"may_import": catalog_files.may_import(request)})
+
+    @admin.display(ordering="name")
+    def product(self, product: Product) -> str:
+        image = next(iter(product.images.all()), None)
+        picture = thumbnail(image, alt="") if image else format_html('<span class="{}"></span>', "thumbnail")
+        return format_html('<span class="pictured">{} {}</span>', picture, product.name)
+
+    @admin.display(description="SKUs")
+    def skus(self, product: Product) -> str:
+        skus = [variant.sku for variant in product.variants.all()]
+        return ", ".join(skus[:SKUS_SHOWN]) + (f" and {len(skus) - SKUS_SHOWN} more" if skus[SKUS_SHOWN:] else "")
+
+    def list_price(self, product: Product) -> str:
+        prices = sorted({variant.list_price for variant in product.variants.all()})
+        return " to ".join(map(format_money, prices[:1] + prices[1:][-1:]))
+
+    @admin.action(description="Export selected products as CSV", permissions=["view"])
+    def export(self, request: HttpRequest, products: QuerySet[Product]) -> StreamingHttpResponse:
+        return catalog_files.export(request, products.prefetch_related(None))
 
     def changeform_view(
         self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         # Django would hold a transaction open around the whole request, uploads included.
-        return self._changeform_view(request, object_id, form_url, extra_context)  # type: ignore[attr-defined, no-any-return]
+        view = self._changeform_view  # type: ignore[attr-defined]
+        try:
+            response: HttpResponse = view(request, object_id, form_url, extra_context)
+        except IntegrityError:  # As after a double click: the SKU was free when checked. Now the form will say so.
+            response = view(request, object_id, form_url, extra_context)
+        return response
+
+    def save_model(self, request: HttpRequest, obj: Product, form: Any, change: bool) -> None:
+        """It is saved together with its variants and images."""
 
     @transaction.atomic
-    def save_related(self, *args: Any, **kwargs: Any) -> None:
-        super().save_related(*args, **kwargs)
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        form.instance.save()
+        super().save_related(request, form, formsets, change)
 
 
 @admin.register(Variant)

@@ -22,9 +22,9 @@ class ImageForm(forms.ModelForm):
 
     upload = forms.FileField(
         label="File",
-        required=False,
         help_text=f"JPEG, PNG or WebP, of up to {MOST_MEGABYTES} MB.",
-        widget=forms.FileInput({"accept": "image/jpeg,image/png,image/webp"}),
+        required=False,
+        widget=forms.FileInput({"accept": "image/jpeg,image/png,image/webp", "data-most-megabytes": MOST_MEGABYTES}),
     )
     # A browser forgets its files when a form comes back with a mistake. This remembers the stored picture.
     stored = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -71,22 +71,22 @@ class ImageFormSet(forms.BaseInlineFormSet):
         super().__init__(*args, **kwargs, form_kwargs={"deadline": time.monotonic() + TIME_FOR_UPLOADS})
 
 
-class ImageInline(admin.TabularInline):
+class ImageInline(admin.StackedInline):
     model = ProductImage
     form = ImageForm
     formset = ImageFormSet
-    fields = ["preview", "upload", "description", "position", "stored"]
+    fields = [("preview", "upload", "description", "position", "stored")]
     readonly_fields = ["preview"]
     extra = 1
 
     def preview(self, image: ProductImage) -> str:
         if upload := getattr(image, "waiting_upload", None):
             return format_html('<img class="thumbnail" src="{}" alt=""> Not saved yet', media().url(upload.name))
-        return thumbnail(image) if image.pk else ""
+        return thumbnail(image, alt=image.description) if image.pk else ""
 
 
-def thumbnail(image: ProductImage) -> str:
+def thumbnail(image: ProductImage, *, alt: str) -> str:
     return format_html(
         '<img class="thumbnail" src="{}" srcset="{}" sizes="80px" alt="{}" loading="lazy">',
-        *(image.url, image.srcset, image.description),
+        *(image.url, image.srcset, alt),
     )

@@ -1,0 +1,64 @@
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from .cells import Cell, Unreadable
+from .columns import NO_HEADER, Record, Table, find_columns, is_header
+from .decoding import find_encoding, open_text
+from .limits import HEADER_WITHIN, until
+from .problems import BadFile
+
+SEPARATORS = ",;\t|"
+
+
+def read_csv(data: bytes, *, encoding: str, deadline: float) -> Table:
+    notes: list[str] = []
+    text = open_text(data, find_encoding(data, encoding, notes))
+    top = list(islice(text, HEADER_WITHIN))
+    above, separator = _find_header(top)
+    rows = _rows(until(deadline, chain(top[above:], text)), separator, above)
+    _, header = next(rows)
+    return Table(_records(rows, header, find_columns(dict(enumerate(header)), notes), separator), notes)
+
+
+def _find_header(lines: list[str]) -> tuple[int, str]:
+    """How many lines are above it, and its separator. Each line is tried alone: a title may have a stray quote."""
+    declared = re.match(r'"?sep=(.)', lines[0], re.IGNORECASE) if lines else None
+    for above, line in enumerate(lines):
+        for separator in (declared[1].strip('"') if declared else "") + SEPARATORS:
+            cells = next(csv.reader([line[:20_000].rstrip("\n")], delimiter=separator, skipinitialspace=True), [])
+            if is_header(dict(enumerate(cells))):
+                return above, separator
+    raise BadFile(NO_HEADER)
+
+
+def _rows(lines: Iterable[str], separator: str, above: int) -> Iterator[tuple[int, list[str]]]:
+    """Each with the line that it begins on."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line = above + 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = above + reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise BadFile(f"Line {line} has a cell that is far too long, or a quote that is never closed.") from error
+        raise BadFile(
+            f'Line {line} has a quote (") that is not closed where its cell ends. Inside quotes, write a quote twice.'
+        ) from error
+
+
+def _records(
+    rows: Iterator[tuple[int, list[str]]], header: list[str], columns: dict[str, int], separator: str
+) -> Iterator[Record]:
+    width = max(index for index, title in enumerate(header, 1) if title.strip())
+    for line, cells in rows:
+        if not any(map(str.strip, cells)):
+            continue
+        record: dict[str, Cell] = {name: cells[at] if at < len(cells) else "" for name, at in columns.items()}
+        if any(map(str.strip, cells[width:])):  # They have all moved along, so none can be trusted.
+            record = {
+                "row": Unreadable(f"has more cells than the header. Put quotes round text with {separator!r} in it.")
+            }
+        yield line, record

@@ -1,0 +1,58 @@
+"""Keep a file's rows between its preview and its confirmation: in PostgreSQL, private, and seen by every node."""
+
+import json
+import zlib
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from shop.catalog.models import Import
+
+from .planning import plan_import
+from .plans import Plan
+from .problems import BadFile
+from .reading import Reading, Row
+from .writing import write_plan
+
+KEPT_FOR = timedelta(days=1)
+
+
+class OutOfDate(BadFile):
+    def __init__(self) -> None:
+        super().__init__("The catalogue has changed since that preview. This is what the file would do now.")
+
+
+def keep(reading: Reading, *, file_name: str) -> Import:
+    """Raises BadRows, and then keeps nothing."""
+    plan_import(reading)
+    packer = zlib.compressobj(1)
+    lines = (f"{json.dumps([getattr(row, name) for name in Row.__slots__])}\n".encode() for row in reading.rows)
+    rows = b"".join(map(packer.compress, lines)) + packer.flush()
+    return Import.objects.create(file_name=file_name[:200], rows=rows, notes=reading.notes)
+
+
+def preview(kept: Import) -> Plan:
+    rows = [Row(*json.loads(line)) for line in zlib.decompress(kept.rows).splitlines()]
+    return plan_import(Reading(rows, notes=kept.notes))
+
+
+def confirm(kept: Import, *, fingerprint: str) -> Plan | None:
+    """Do what the preview with this fingerprint showed. None if that is done already, or is being done."""
+    if kept.outcome:
+        return None
+    plan = preview(kept)  # Before the transaction, which may not sit idle.
+    with transaction.atomic(durable=True):
+        waiting = Import.objects.filter(pk=kept.pk, outcome="")
+        if not waiting.select_for_update(skip_locked=True).values("pk").first():
+            return None
+        if plan.fingerprint != fingerprint:
+            raise OutOfDate
+        waiting.update(outcome=plan.summary, rows=b"")
+        write_plan(plan)
+    return plan
+
+
+def old_imports() -> QuerySet[Import]:
+    return Import.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)

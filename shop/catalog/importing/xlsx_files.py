@@ -1,0 +1,92 @@
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from itertools import takewhile
+from typing import Any
+
+from openpyxl import load_workbook
+
+from .cells import Cell
+from .columns import NO_HEADER, Table, find_columns, is_header
+from .limits import HEADER_WITHIN, MOST_UNPACKED_MEGABYTES, check_rows, until
+from .problems import BadFile, quoted
+from .xlsx_sheets import Sheet
+
+# Styles and the like are loaded whole, and take many times their size.
+MOST_MEGABYTES_OF_STYLES = 10
+
+
+def read_xlsx(data: bytes, *, sheet: str, deadline: float) -> Table:
+    notes: list[str] = []
+    with _reporting_damage():
+        _check_unpacked_size(data)
+        workbook = load_workbook(BytesIO(data), read_only=True, keep_links=False)
+        chosen = _choose(workbook.worksheets, sheet, notes)
+        rows = until(deadline, chosen.rows())
+        columns = find_columns(next(cells for _, cells in rows if is_header(cells)), notes)
+        records: dict[int, dict[str, Cell]] = {}
+        for line, cells in rows:
+            records[line] = {name: cells.get(at, "") for name, at in columns.items()}
+            check_rows(len(records))
+        _fill_merged_cells(chosen, columns, records)
+    return Table(((line, records.pop(line)) for line in list(records)), notes)
+
+
+@contextmanager
+def _reporting_damage() -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # Of features that we do not need.
+            yield
+    except BadFile:
+        raise
+    except Exception as error:  # From zipfile, the XML parser or openpyxl, which has no error of its own.
+        raise BadFile("The file is damaged, or is not an XLSX workbook. Save it again as XLSX or CSV.") from error
+
+
+def _check_unpacked_size(data: bytes) -> None:
+    """By the archive's own figures, which is safe: zipfile never unpacks more than they say."""
+    parts = zipfile.ZipFile(BytesIO(data)).infolist()
+    if (size := sum(part.file_size for part in parts) / 2**20) > MOST_UNPACKED_MEGABYTES:
+        raise BadFile(
+            f"The workbook unpacks to {size:,.0f} MB, and the limit is {MOST_UNPACKED_MEGABYTES} MB. Split it."
+        )
+    if any(
+        part.filename.endswith("styles.xml") and part.file_size > MOST_MEGABYTES_OF_STYLES * 2**20 for part in parts
+    ):
+        raise BadFile(f"The workbook has more than {MOST_MEGABYTES_OF_STYLES} MB of styles. Save it as CSV.")
+
+
+def _choose(worksheets: list[Any], name: str, notes: list[str]) -> Sheet:
+    if name:
+        candidates = [each for each in worksheets if each.title.casefold() == name.casefold()]
+        if not candidates:
+            raise BadFile(f"There is no sheet named {quoted(name)}, only {_titles(worksheets)}.")
+    else:
+        candidates = [each for each in worksheets if each.sheet_state == "visible"]
+    found = [each for each in candidates if _has_header(Sheet(each))]
+    if not found:
+        raise BadFile(NO_HEADER)
+    if len(found) > 1:
+        raise BadFile(f"More than one sheet has products: {_titles(found)}. Choose the sheet.")
+    if len(worksheets) > 1:
+        notes.append(f"Only the sheet {_titles(found)} was read.")
+    return Sheet(found[0])
+
+
+def _has_header(sheet: Sheet) -> bool:
+    return any(is_header(cells) for _, cells in takewhile(lambda row: row[0] <= HEADER_WITHIN, sheet.rows()))
+
+
+def _titles(worksheets: list[Any]) -> str:
+    return ", ".join(quoted(each.title) for each in worksheets)
+
+
+def _fill_merged_cells(sheet: Sheet, columns: dict[str, int], records: dict[int, dict[str, Cell]]) -> None:
+    """A name that is merged down over its variants' rows is stored in the first of them only."""
+    names = {at: name for name, at in columns.items()}
+    for column, first, last in sheet.merged_cells():
+        if column in names and first in records:
+            for line in records.keys() & range(first + 1, last + 1):
+                records[line][names[column]] = records[first][names[column]]

@@ -1,0 +1,15 @@
+import pytest
+
+from shop.infra.storage import media
+
+
+@pytest.fixture
+def stored():
+    """Lists the files that this test has put in S3."""
+    media().ensure_bucket()
+
+    def names():
+        return {each.key for each in media().bucket.objects.all()}
+
+    before = names()
+    return lambda: names() - before
