@@ -12,6 +12,8 @@ from shop.infra.outbox import enqueue_mail
 from shop.orders.models import Order, Status
 from shop.payments.models import Payment, RefundReason, State
 
+from .control import auditing  # noqa: F401  (So that workers know its handler.)
+
 
 @job(cron="0 7 * * *")
 def mail_daily_summary(run: Run) -> None:

@@ -1,5 +1,4 @@
 from django.conf import settings
-from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 
@@ -52,8 +51,3 @@ class StockAdjustment(models.Model):
 
     def __str__(self) -> str:
         return f"{self.units:+} {self.reason}"
-
-    def clean(self) -> None:
-        stock = Stock.objects.filter(pk=self.offer_id).first() or Stock()
-        if problem := stock.problem_with(self.units or 0):
-            raise ValidationError({"units": problem})

@@ -3,6 +3,8 @@ from collections.abc import Collection
 from typing import Self
 
 from django.conf import settings
+from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.search import SearchVector
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -13,6 +15,7 @@ from shop.sales.models import Offer, Sale
 
 KEY_LENGTH = 255
 ONE_ORDER_FOR_A_KEY = "one_order_for_a_key"
+WORDS_OF_NAME = SearchVector("name", config="simple")
 
 
 class Status(models.TextChoices):
@@ -126,6 +129,10 @@ class Address(models.Model):
     city = models.CharField(max_length=100)
     postal_code = models.CharField(max_length=20, blank=True)  # Some countries have none.
     country = models.CharField(max_length=2)
+
+    class Meta:
+        # For staff's searches. An address is written when payment starts, so checkout does not pay for it.
+        indexes = [GinIndex(WORDS_OF_NAME, name="addresses_by_name", fastupdate=False)]
 
     def __str__(self) -> str:
         parts = [self.name, self.line1, self.line2, self.city, self.postal_code, countries().get(self.country)]

@@ -1,5 +1,6 @@
 from datetime import datetime
 from enum import StrEnum
+from typing import Self
 
 from django.contrib.postgres.fields import ArrayField
 from django.core.exceptions import ValidationError
@@ -32,6 +33,11 @@ class SaleState(StrEnum):
         if now < starts_at:
             return cls.UPCOMING
         return cls.PAUSED if paused else cls.OPEN
+
+
+class SaleQuerySet(models.QuerySet["Sale"]):
+    def unfinished(self) -> Self:
+        return self.exclude(ends_at__lte=timezone.now())
 
 
 class Sale(models.Model):
@@ -80,6 +86,8 @@ class Sale(models.Model):
         default=False,
         help_text="Before joining the queue, the browser must solve a puzzle. This needs JavaScript.",
     )
+
+    objects = SaleQuerySet.as_manager()
 
     class Meta:
         permissions = [("run_sale", "Can pause, resume, end and audit a sale, and set its admission rate")]

@@ -5,15 +5,11 @@ from django.urls import reverse
 from deploy.local.ports import HOST, free_port
 from shop.catalog.models import Variant
 from shop.dashboard.demo import pictures
-from shop.inventory.models import StockAdjustment
-from shop.orders.availability import current_availability
 from shop.sales.models import Offer, Sale
 from tests.support.forms import form_of
 from tests.support.selling import buy, differences, make_buyer, make_sale, stock_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-ADJUST = "/admin/inventory/stockadjustment/add/"
 
 
 def test_saving_a_form_opened_before_units_sold_keeps_the_stock(admin_client):
@@ -23,21 +19,6 @@ def test_saving_a_form_opened_before_units_sold_keeps_the_stock(admin_client):
     assert admin_client.post(path, form | {"name": "A new title"}).status_code == 302
     assert (Sale.objects.get().name, Offer.objects.get().price) == ("A new title", 1000)
     assert stock_of() == (60, 40, 0)
-
-
-def test_stock_changes_by_a_difference_with_who_and_why(admin_client, admin_user):
-    offer = make_sale(stock=10, limit=5).offers.get()
-    buy(make_buyer(), 4)
-    refused = admin_client.post(ADJUST, {"offer": offer.pk, "units": -7, "reason": "Broken"})
-    assert "Only 6 are available" in refused.text
-    admin_client.post(ADJUST, {"offer": offer.pk, "units": -2, "reason": "Broken"})
-    assert StockAdjustment.objects.values_list("units", "reason", "made_by").last() == (-2, "Broken", admin_user.pk)
-    assert current_availability("drop").levels["A"].available == 4
-    assert differences() == []
-    assert (
-        admin_client.get(f"/admin/inventory/stockadjustment/{StockAdjustment.objects.last().pk}/delete/").status_code
-        == 403
-    )
 
 
 def test_a_merchant_sets_up_a_product_and_a_sale_that_sells(admin_client):
@@ -55,7 +36,7 @@ def test_a_merchant_sets_up_a_product_and_a_sale_that_sells(admin_client):
 def test_a_variant_cannot_be_offered_twice_in_a_sale(admin_client):
     path = f"/admin/sales/sale/{make_sale(stock=1).pk}/change/"
     again = {"offers-2-0-variant": Variant.objects.get().pk, "offers-2-0-price": "1", "offers-2-0-units": "3"}
-    assert "already exists" in admin_client.post(path, form_of(admin_client.get(path)) | again).text
+    assert "in the sale already" in admin_client.post(path, form_of(admin_client.get(path)) | again).text
 
 
 def test_a_sale_with_orders_cannot_be_deleted_and_one_without_can(admin_client):

@@ -1,65 +1,72 @@
-from collections.abc import Callable
-from functools import partial
+from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
+from django.contrib.admin.models import LogEntry
+from django.contrib.admin.options import IncorrectLookupParameters, get_content_type_for_model
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.urls import URLPattern, path
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
 
 from shop.catalog.money import format_money
-from shop.orders.fulfilling import fulfil_order
-from shop.orders.models import Order, OrderLine
-from shop.orders.refusals import WrongState
-from shop.payments.models import Payment
-from shop.payments.refunding import refund_order
+from shop.dashboard.templatetags.merchant import badge
+from shop.orders.models import Order
 
-MOST_AT_ONCE = 200  # Each order is a transaction of its own, and all must fit in one request.
-
-
-class ReadOnly:
-    """Orders change through their own steps, which keep stock and money in line, and never through a form."""
-
-    def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False
-
-
-class LineInline(ReadOnly, admin.TabularInline):
-    model = OrderLine
-    fields = ["sku", "name", "quantity", "each"]
-    readonly_fields = ["each"]
-
-    def each(self, line: OrderLine) -> str:
-        return format_money(line.price, line.order.currency)
-
-
-class PaymentInline(ReadOnly, admin.TabularInline):
-    model = Payment
-    fields = ["gateway", "reference", "state", "refund_reason", "changed_at"]
+from . import order_actions
+from .order_export import csv_response
+from .order_list import OrderPaginator, search
+from .read_only import ReadOnly
 
 
 @admin.register(Order)
 class OrderAdmin(ReadOnly, admin.ModelAdmin):
-    list_display = ["number", "created_at", "customer", "sale", "status", "payment_status", "amount"]
-    list_filter = ["status", "payment_status", "sale"]
-    list_select_related = ["customer", "sale"]
-    search_fields = ["^id", "^customer__email"]
+    change_form_template, change_list_template = "dashboard/order.html", "dashboard/orders.html"
+    list_display = ["order", "placed", "buyer", "sale", "state", "payment", "amount"]
+    list_filter = ["status", "payment_status", "sale", "created_at"]
+    list_per_page = 50
+    search_fields = ["customer__email"]  # This only shows the box: see `get_search_results`.
+    search_help_text = "The start of an order's number, of the buyer's email, or of a name on the parcel."
     ordering = ["-created_at"]
-    fields = ["id", "customer", "sale", "status", "payment_status", "amount", "ship_to", "created_at", "expires_at"]
-    inlines = [LineInline, PaymentInline]
-    actions = ["fulfil", "refund"]
+    sortable_by = ["placed", "amount"]
+    show_full_result_count, show_facets = False, admin.ShowFacets.NEVER
+    view_on_site = False  # Only its buyer can open an order there.
+    fields = ["id"]
+    actions = [order_actions.fulfil, order_actions.refund, order_actions.export]
 
-    @admin.display(description="Total", ordering="total")
+    def get_urls(self) -> list[URLPattern]:
+        return [path("export/", self.admin_site.admin_view(self.export), name="export_orders"), *super().get_urls()]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Order]:
+        return super().get_queryset(request).select_related("customer", "sale")
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Order], search_term: str) -> Any:
+        return search(queryset, search_term) if search_term.strip() else queryset, False
+
+    def get_paginator(self, request: HttpRequest, queryset: QuerySet[Order], per_page: int, *args: Any) -> Any:
+        return OrderPaginator(queryset, per_page, is_search=bool(request.GET.get("q")))
+
+    def order(self, order: Order) -> str:
+        return order.number
+
+    @admin.display(ordering="created_at")
+    def placed(self, order: Order) -> str:
+        return date_format(localtime(order.created_at), "j M Y, H:i")
+
+    def payment(self, order: Order) -> str:
+        return order.get_payment_status_display()
+
+    def buyer(self, order: Order) -> str:
+        return order.customer.email
+
+    @admin.display(description="status")
+    def state(self, order: Order) -> str:
+        return badge(order.current_status)
+
+    @admin.display(description="total", ordering="total")
     def amount(self, order: Order) -> str:
         return format_money(order.total, order.currency)
-
-    def ship_to(self, order: Order) -> str:
-        return str(getattr(order, "address", "Not given yet"))
 
     def has_fulfil_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("orders.fulfil_order")
@@ -67,38 +74,18 @@ class OrderAdmin(ReadOnly, admin.ModelAdmin):
     def has_refund_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("orders.refund_order")
 
-    @admin.action(description="Mark as fulfilled", permissions=["fulfil"])
-    def fulfil(self, request: HttpRequest, orders: QuerySet[Order]) -> None:
-        if self._few_enough(request, orders):
-            self._do_each(request, orders, fulfil_order, "Fulfilled")
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        log = LogEntry.objects.filter(content_type=get_content_type_for_model(Order), object_id=object_id)
+        # Not in the transaction that Django would hold around it: each step commits by itself.
+        return self._changeform_view(request, object_id, form_url, {"log": log.select_related("user")})  # type: ignore[attr-defined, no-any-return]
 
-    @admin.action(description="Refund", permissions=["refund"])
-    def refund(self, request: HttpRequest, orders: QuerySet[Order]) -> HttpResponse | None:
-        if not self._few_enough(request, orders):
-            return None
-        if "confirmed" not in request.POST:
-            listed = [(order, self.amount(order)) for order in orders]
-            context = {**self.admin_site.each_context(request), "title": "Refund", "orders": listed}
-            return render(request, "dashboard/confirm_refund.html", context)
-        restock = "restock" in request.POST
-        done = "Refunded and restocked" if restock else "Refunded"
-        self._do_each(request, orders, partial(refund_order, restock=restock), done)
-        return None
-
-    def _few_enough(self, request: HttpRequest, orders: QuerySet[Order]) -> bool:
-        if too_many := orders.count() > MOST_AT_ONCE:
-            messages.error(request, f"Choose at most {MOST_AT_ONCE} orders at a time.")
-        return not too_many
-
-    def _do_each(self, request: HttpRequest, orders: QuerySet[Order], step: Callable[..., None], done: str) -> None:
-        count = 0
-        for order in orders:
-            try:
-                step(order_id=order.id)
-            except WrongState as refusal:
-                messages.warning(request, f"{order}: {refusal.message}")
-            else:
-                self.log_change(request, order, done)
-                count += 1
-        if count:
-            messages.success(request, f"{done}: {count} of {len(orders)}.")
+    def export(self, request: HttpRequest) -> Any:
+        """All that the list shows with the same search and filters."""
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        try:
+            return csv_response(request, self.get_changelist_instance(request).queryset)
+        except IncorrectLookupParameters:
+            return HttpResponseBadRequest("The order list has no such filter.")

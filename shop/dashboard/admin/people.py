@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from allauth.account import admin as allauth_admin
+from allauth.account.models import EmailAddress
 from django import forms
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
+from django.contrib.admin.options import ActionLocation
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
 from django.core.exceptions import PermissionDenied
@@ -61,7 +64,7 @@ class UserAdmin(auth_admin.UserAdmin):
         return super().formfield_for_manytomany(db_field, request, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        if "groups" in form.changed_data and "is_staff" not in form.changed_data:
+        if {"groups", "is_superuser"} & set(form.changed_data) and "is_staff" not in form.changed_data:
             obj.is_staff = obj.is_superuser or any(form.cleaned_data.get(key) for key in ("groups", "user_permissions"))
         super().save_model(request, obj, form, change)
 
@@ -96,3 +99,20 @@ class GroupAdmin(auth_admin.GroupAdmin):
         return is_owner(request) and not (obj and obj.name in ROLES)
 
     has_delete_permission = has_change_permission
+
+
+admin.site.unregister(EmailAddress)
+
+
+@admin.register(EmailAddress)
+class EmailAddressAdmin(allauth_admin.EmailAddressAdmin):  # type: ignore[misc]
+    """Whoever can give an account an address can reset its password."""
+
+    def get_actions(self, request: HttpRequest, action_location: Any = ActionLocation.CHANGE_LIST) -> Any:
+        # allauth would let anyone who may look mark an address as verified.
+        return super().get_actions(request, action_location) if is_owner(request) else {}
+
+    def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return is_owner(request)
+
+    has_change_permission = has_delete_permission = has_add_permission

@@ -1,0 +1,48 @@
+"""Everything in a control room that changes by itself. It is the same for every watcher, and only reads."""
+
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+
+from shop.catalog.money import format_money
+from shop.dashboard.models import LatestAudit
+from shop.infra.redis import state_redis
+from shop.inventory.models import Stock
+from shop.sales.models import Sale
+from shop.waiting import line
+
+from .chart import draw
+from .sharing import shared
+from .tally import count_orders
+
+# However many orders there are, counting them takes 4% of one core at most.
+RECOUNT_SECONDS, RECOUNT_REST = 2, 24
+JOURNAL_SHOWN = 10
+
+
+def figures(sale: Sale) -> dict[str, Any]:
+    stock = list(Stock.objects.filter(offer__sale=sale).select_related("offer__variant__product").order_by("pk"))
+    return {
+        "sale": sale,
+        "stock": stock,
+        "units": {pile: sum(getattr(row, pile) for row in stock) for pile in ("available", "held", "sold")},
+        "queue": state_redis().zcard(line.keys(sale.pk)[0]) if sale.queue_rate else None,
+        "audit": LatestAudit.objects.filter(sale=sale).first(),
+        "journal": sale.journal.select_related("made_by")[:JOURNAL_SHOWN],
+        "orders": _orders(sale),
+    }
+
+
+def _orders(sale: Sale) -> dict[str, Any] | None:
+    tally = shared(f"tally:{sale.pk}", partial(count_orders, sale.pk), seconds=RECOUNT_SECONDS, rest=RECOUNT_REST)
+    if tally is None:
+        return None
+    revenue = tally.revenue or {settings.CURRENCY: 0}
+    return {
+        "taken_at": tally.taken_at,
+        "placed": tally.placed.total(),
+        "paid": tally.paid.total(),
+        "revenue": " + ".join(format_money(amount, currency) for currency, amount in revenue.items()),
+        "chart": draw(tally) if tally.placed else None,
+    }

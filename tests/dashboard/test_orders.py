@@ -1,0 +1,98 @@
+import csv
+import io
+import uuid
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.db import connection
+
+from shop.dashboard.admin import order_export
+from shop.dashboard.admin.orders import OrderAdmin
+from shop.orders.models import Order
+from tests.support.selling import make_sale
+
+from .staff import ORDERS, signed_in_as, write_order
+
+pytestmark = pytest.mark.django_db
+
+NOON = datetime(2026, 1, 1, 12, tzinfo=UTC)
+
+
+@pytest.fixture
+def viewer():
+    return signed_in_as("Viewer")
+
+
+def listed(client, **query):
+    return list(client.get(ORDERS, query).context["cl"].result_list)
+
+
+def rows_of(response):
+    content = b"".join(response.streaming_content)
+    assert content.count("\ufeff".encode()) == 1
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
+
+
+def test_an_order_is_found_by_number_id_email_or_name(viewer):
+    sale = make_sale(stock=1)
+    order = write_order(sale, id=uuid.UUID("abcdef12" + "3" * 24), email="lan@example.com", name="Trần Lan O'Neil")
+    write_order(sale, id=uuid.UUID("abcdef13" + "0" * 24), email="minh@example.com", name="Trần Minh")
+    for text in ["ABCDEF12", "#abcdef12", "Order ABCDEF12", order.id, " LAN@example.com ", "lan trần", "o'neil"]:
+        assert listed(viewer, q=text) == [order], text
+    for text in ["%", "_", "'", "\\", "a & | !(", ":*", "z" * 5000, "abcdef14"]:
+        assert listed(viewer, q=text) == [], text
+    assert listed(viewer, q="lan@", status__exact="paid") == []
+
+
+def test_pages_have_every_order_once_and_in_order_across_sales(viewer, monkeypatch):
+    monkeypatch.setattr(OrderAdmin, "list_per_page", 3)
+    sales = [make_sale(stock=1), make_sale("other", stock={"B": 1})]
+    for number in range(9):
+        times = {"created_at": NOON + timedelta(minutes=number // 2), "total": number * 7 % 9}
+        write_order(sales[number in {1, 7}], status="held" if number == 4 else "paid", **times)
+    for query, expected in [
+        ({}, Order.objects.order_by("-created_at", "-pk")),
+        ({"o": "-7"}, Order.objects.order_by("-total")),
+        ({"status__exact": "paid"}, Order.objects.filter(status="paid").order_by("-created_at", "-pk")),
+        ({"sale__id__exact": sales[0].pk}, sales[0].orders.order_by("-created_at", "-pk")),
+    ]:
+        assert [order for page in (1, 2, 3) for order in listed(viewer, p=page, **query)] == list(expected), query
+
+
+def test_the_export_opens_right_in_a_spreadsheet_and_holds_no_formula(viewer, settings):
+    settings.TIME_ZONE = "Asia/Ho_Chi_Minh"
+    sale, order_id = make_sale(stock=1), uuid.UUID("12345e67" + "0" * 24)
+    write_order(sale, id=order_id, email="+1@example.com", name='=SUM(1,2)\n"x"', total=1250, created_at=NOON)
+    write_order(sale, currency="VND", total=1250)
+    first, second = rows_of(viewer.get(f"{ORDERS}export/"))
+    assert (first["Order"], first["Placed (Asia/Ho_Chi_Minh)"]) == ("#12345E67", "2026-01-01 19:00:00")
+    assert (first["Email"], first["Name"], first["City"]) == ("'+1@example.com", '\'=SUM(1,2)\n"x"', "Hà Nội")
+    assert (first["Total"], second["Total"], second["Name"], second["Items"]) == (
+        "12.50",
+        "1250",
+        "",
+        "1 of Kettle (A)",
+    )
+    assert not [cell for cell in first.values() if cell.startswith(tuple("=+-@"))]
+
+
+def test_the_export_follows_the_filters_or_the_choice(viewer):
+    sale = make_sale(stock=1)
+    paid, held = write_order(sale, status="paid"), write_order(sale)
+    filtered = viewer.get(f"{ORDERS}export/", {"status__exact": "paid"})
+    chosen = viewer.post(ORDERS, {"action": "export", "_selected_action": held.pk})
+    assert [row["Id"] for each in (filtered, chosen) for row in rows_of(each)] == [str(paid.pk), str(held.pk)]
+    assert viewer.get(f"{ORDERS}export/", {"no_such_field": "1"}).status_code == 400
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_export_goes_batch_by_batch_with_nothing_open_in_between(viewer, monkeypatch):
+    monkeypatch.setattr(order_export, "BATCH", 2)
+    sale = make_sale(stock=1)
+    ids = sorted(str(write_order(sale, created_at=NOON).pk) for _ in range(5))  # A batch ends among equal times.
+    batches = []
+    for chunk in viewer.get(f"{ORDERS}export/").streaming_content:
+        batches.append([line.rpartition(",")[2] for line in chunk.decode().splitlines()])
+        assert connection.connection.info.transaction_status.name == "IDLE"
+        assert not connection.connection.execute("SELECT FROM pg_cursors").rowcount
+    assert batches == [["Id"], ids[:2], ids[2:4], ids[4:]]
