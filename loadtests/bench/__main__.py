@@ -10,6 +10,7 @@ BENCHMARKS = {
     "queue": "asking for a place with 1,000 and with 100,000 waiting",
     "sockets": "how soon 10,000 open sockets hear of a change, and their memory",
     "edge": "the sale page from NGINX's cache and from a web node",
+    "catalog": "the memory and time to import and export 50,000 rows",
 }
 
 
