@@ -11,6 +11,7 @@ BENCHMARKS = {
     "sockets": "how soon 10,000 open sockets hear of a change, and their memory",
     "edge": "the sale page from NGINX's cache and from a web node",
     "catalog": "the memory and time to import and export 50,000 rows",
+    "admin": "the admin with 100,000 orders, their export, and checkout while watched",
 }
 
 
