@@ -11,6 +11,7 @@ from . import errors
 from .scrubbing import scrub
 
 RESERVED = {"time", "level", "logger", "message", "request_id", "pid", "exception"}
+SHORTEST_QUOTE = 4  # A shorter text would be found inside other words.
 
 
 class Safe(str):
@@ -54,7 +55,9 @@ def _sentence(record: logging.LogRecord) -> str:
     except Exception:  # Left to itself, logging would print the arguments.
         text = f"{record.msg} [its arguments do not fit]"
     arguments = record.args.values() if isinstance(record.args, Mapping) else record.args or ()
-    for each in (record.msg, error_of(record), *arguments):
-        if isinstance(each, BaseException) and str(each):
-            text = text.replace(repr(each), "\0").replace(str(each), "\0").replace("\0", errors.summary(each), 1)
+    quoted = [each for each in (record.msg, error_of(record), *arguments) if isinstance(each, BaseException)]
+    for error in {id(each): each for each in quoted}.values():
+        form = repr(error) if repr(error) in text else str(error)
+        if len(form) >= SHORTEST_QUOTE:
+            text = text.replace(form, errors.summary(error))
     return text
