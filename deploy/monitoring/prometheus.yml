@@ -1,7 +1,7 @@
 # A sample. Put your nodes' addresses here, and MONITOR_TOKEN in the file monitor-token. See docs/monitoring.md.
 global:
   scrape_interval: 5s # A sale can be over in a minute.
-  scrape_timeout: 4s # A node answers within 2 s, whatever is down.
+  scrape_timeout: 4s # A node waits 2 s at most for a server that is down.
   evaluation_interval: 5s
 
 rule_files:

@@ -34,6 +34,7 @@ def test_the_names_in_a_message_become_fields():
         ("refused: {'ann.lee+x@example.com': (550, b'no')}", "ann.lee"),
         ("to o'hara@example.com", "hara"),
         ('to "ann lee"@example.com', "ann"),
+        ("-" * 300 + "ann@example.com", "ann"),
         ("to änn@bücher.example", "cher"),
         ("GET /users/ann%40example.com", "ann"),
         ("Invalid request from ip=203.0.113.9: bad", "113"),
