@@ -73,6 +73,7 @@ class WebWorker(ThreadWorker):  # type: ignore[misc]
     def handle_request(self, req: Any, conn: TConn) -> bool:
         if conn not in self._refused:
             return bool(super().handle_request(req, conn))
+        SHED.inc()
         keep = self.alive and not req.should_close()
         conn.sock.sendall(
             busy_response(api=req.path.startswith("/api/"), with_body=req.method != "HEAD", keep_alive=keep)
@@ -93,7 +94,6 @@ class WebWorker(ThreadWorker):  # type: ignore[misc]
         return bool(self.alive)
 
     def _refuse(self, conn: TConn) -> None:
-        SHED.inc()
         self._refused.add(conn)
         self._submit(self._refusals, conn)
 
