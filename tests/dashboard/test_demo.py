@@ -5,6 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 
+from shop.catalog.models import Product
 from shop.sales.models import Sale
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -40,3 +41,12 @@ def test_demo_data_is_refused_outside_demo_mode(settings, command):
     settings.DEMO_MODE = False
     with pytest.raises(CommandError, match="DEMO_MODE"):
         call_command(*command)
+
+
+def test_the_demo_has_an_open_sale_a_coming_one_and_a_last_console(client):
+    call_command("seed_demo", stdout=io.StringIO())
+    midnight, encore, last = (client.get(f"/api/v1/sales/{slug}").json() for slug in ("midnight", "encore", "last-one"))
+    assert [sale["state"] for sale in (midnight, encore, last)] == ["open", "upcoming", "open"]
+    assert [offer["available"] for offer in last["offers"]] == [1]
+    assert Sale.objects.get(slug="encore").queue_rate
+    assert not Product.objects.filter(images=None).exists()

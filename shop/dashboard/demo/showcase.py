@@ -1,0 +1,123 @@
+"""What a new shop opens with: a sale that is open, one that is about to open, and one with a single console left."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from shop.catalog.images import attach, store
+from shop.catalog.models import Product, ProductImage, Upload
+from shop.sales.models import Sale
+
+from . import pictures
+from .people import create_people
+from .pictures import CHALK, CORAL, GOLD, INK, MINT
+from .sales import put_up
+
+SHOPPER, MERCHANT = "shopper@example.com", "merchant@example.com"
+
+VIOLET, NIGHT, AMBER = ("#9a8cff", "#3d2fb0"), ("#5a4a8f", "#130f2b"), ("#ffdf94", "#f0962e")
+ROSE, SKY, SAGE = ("#ffd9d2", "#f28b8b"), ("#cfeaff", "#5f9fe8"), ("#dcf5e6", "#6cbd9c")
+
+# Each product's description, and its pictures: what they show, the drawing, the shell, the backdrop and the tilt.
+PRODUCTS = {
+    "Pocket console": (
+        "A bright seven-inch screen, sticks that never drift, and twelve hours of play on one charge.",
+        [("A white handheld console showing a sunset", pictures.console, CHALK, VIOLET, 8)],
+    ),
+    "Studio headphones": (
+        "Closed back, and light enough to wear all night.",
+        [
+            ("White over-ear headphones", pictures.headphones, CHALK, AMBER, -10),
+            ("Black over-ear headphones", pictures.headphones, INK, AMBER, 10),
+        ],
+    ),
+    "Trail watch": (
+        "Maps, pulse and sleep, for ten days between charges.",
+        [("A watch with a coral strap", pictures.watch, CORAL, SKY, -18)],
+    ),
+    "Picnic speaker": (
+        "Fills a garden, and shrugs off the rain.",
+        [("A green speaker with a leather handle", pictures.speaker, MINT, ROSE, 0)],
+    ),
+    "Street camera": (
+        "One sharp lens, real dials, and room to spare in a coat pocket.",
+        [("A white and black compact camera", pictures.camera, CHALK, SAGE, 6)],
+    ),
+    "Compact keyboard": (
+        "Quiet switches in a solid aluminium case.",
+        [("A small keyboard with white, green and coral keys", pictures.keyboard, CHALK, SKY, 10)],
+    ),
+    "Pocket console, gold edition": (
+        "The same console in a brushed gold shell. There will be no more.",
+        [("A gold handheld console", pictures.console, GOLD, NIGHT, -7)],
+    ),
+}
+
+# By sale: the product, the variant, the SKU, the price, the list price and the units.
+OFFERS = {
+    "midnight": [
+        ("Pocket console", "", "CONSOLE", 19900, 34900, 100),
+        ("Studio headphones", "Chalk", "PHONES-CHALK", 5900, 12900, 40),
+        ("Studio headphones", "Ink", "PHONES-INK", 5900, 12900, 12),
+        ("Trail watch", "40 mm", "WATCH-40", 8900, 17900, 25),
+        ("Trail watch", "44 mm", "WATCH-44", 9900, 19900, 25),
+        ("Picnic speaker", "", "SPEAKER", 3900, 6900, 3),
+    ],
+    "encore": [
+        ("Street camera", "", "CAMERA", 29900, 54900, 20),
+        ("Compact keyboard", "", "KEYBOARD", 4900, 9900, 50),
+    ],
+    "last-one": [("Pocket console, gold edition", "", "CONSOLE-GOLD", 24900, 44900, 1)],
+}
+
+
+def open_the_shop() -> None:
+    uploads = _photograph()  # Before the transaction, which must not wait on S3.
+    with transaction.atomic():
+        create_people([SHOPPER])
+        create_people([MERCHANT], is_staff=True, is_superuser=True)
+        products = {name: Product.objects.create(name=name, description=text) for name, (text, _) in PRODUCTS.items()}
+        for name, description, upload in uploads:
+            attach(ProductImage(product=products[name], description=description), upload)
+        for sale in _sales():
+            sale.save()
+            for product, name, sku, price, usual, units in OFFERS[sale.slug]:
+                put_up(sale, products[product], name=name, sku=sku, price=price, list_price=usual, units=units)
+
+
+def _photograph() -> list[tuple[str, str, Upload]]:
+    return [
+        (name, description, store(draw(shell).photograph(*backdrop, tilt=tilt)))
+        for name, (_, shots) in PRODUCTS.items()
+        for description, draw, shell, backdrop, tilt in shots
+    ]
+
+
+def _sales() -> list[Sale]:
+    now = timezone.now()
+    return [
+        Sale(
+            name="Midnight drop",
+            slug="midnight",
+            description="A hundred pocket consoles, and the gear to go with them. When they are gone, they are gone.",
+            starts_at=now,
+            limit=2,
+            shipping_fee=500,
+        ),
+        Sale(
+            name="The last console",
+            slug="last-one",
+            description="One gold console is left. Open this sale in two browsers, and race yourself for it.",
+            starts_at=now,
+            ends_at=now + timedelta(days=30),
+        ),
+        Sale(
+            name="Encore",
+            slug="encore",
+            description="Cameras and keyboards. Join the waiting room before the opening, and you are in the draw.",
+            starts_at=now + timedelta(minutes=15),
+            shipping_fee=500,
+            queue_rate=1,
+        ),
+    ]
