@@ -1,24 +1,24 @@
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
 from shop.infra.refusals import Refusal
 
-# Statuses, and what can be done to an order, as they read within a sentence.
-_WORDS = {
+# As they read within a sentence.
+_STATUSES = {
     "held": gettext_lazy("held"),
     "paid": gettext_lazy("paid"),
-    "paid for": gettext_lazy("paid for"),
     "fulfilled": gettext_lazy("fulfilled"),
     "cancelled": gettext_lazy("cancelled"),
     "expired": gettext_lazy("expired"),
     "refunded": gettext_lazy("refunded"),
 }
+_ACTIONS = {"paid for": gettext_lazy("paid for"), "cancelled": pgettext_lazy("what cannot be done", "cancelled")}
 
 
 class WrongState(Refusal):
     code = "wrong_state"
 
     def __init__(self, status: str, action: str) -> None:
-        words = {"status": _WORDS.get(status, status), "action": _WORDS.get(action, action)}
+        words = {"status": _STATUSES.get(status, status), "action": _ACTIONS.get(action, action)}
         super().__init__(gettext("This order is %(status)s, so it cannot be %(action)s.") % words)
 
 

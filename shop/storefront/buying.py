@@ -1,9 +1,9 @@
-"""The small, personal form behind the sale page's "Buy"."""
+"""The small, personal form behind "Buy now" and the basket's "Check out"."""
 
 import uuid
 
-from django import forms
 from django.contrib.auth.views import redirect_to_login
+from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -13,20 +13,20 @@ from django.views.decorators.http import require_http_methods
 from shop.accounts.identity import Identity
 from shop.checkout.placing import place_order
 from shop.checkout.refusals import KeyReused
-from shop.checkout.request import KEY_PATTERN, MOST_OF_A_LINE, OrderRequest
-from shop.infra.refusals import NotFound, NotSignedIn, Refusal
-from shop.orders.availability import current_availability
-from shop.orders.models import KEY_LENGTH, Order
+from shop.checkout.request import OrderRequest
+from shop.infra.refusals import NotSignedIn, Refusal
+from shop.inventory.availability import Availability
+from shop.orders.availability import read_snapshot, request_mark
+from shop.orders.models import Order
 from shop.waiting.line import State
 from shop.waiting.room import find_place
 
+from .basket import keep_basket, read_basket
+from .buy_form import BuyForm, key_in
 from .errors import render_with_refusal
+from .shelf import first_pictures
 
-
-class BuyForm(forms.Form):
-    quantity = forms.IntegerField(min_value=1, max_value=MOST_OF_A_LINE, initial=1)
-    # Made when the form is shown, so that a double click or a reload repeats one order.
-    key = forms.RegexField(KEY_PATTERN, max_length=KEY_LENGTH, widget=forms.HiddenInput, initial=uuid.uuid4)
+PICTURES_SECONDS = 10
 
 
 @never_cache
@@ -39,26 +39,59 @@ def buy(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _buy(request: HttpRequest, slug: str, buyer: Identity) -> HttpResponse:
-    sku, availability = request.GET.get("sku", ""), current_availability(slug)
-    if sku not in availability.offers:
-        raise NotFound("That product is not in this sale.")
-
-    form, refusal = BuyForm(request.POST if request.method == "POST" else None), None
+    key = key_in(request)
+    availability, was_sent = read_snapshot(slug, mark=request_mark(buyer.user_id, key))
+    form, refusal = BuyForm(request, availability), None
     if form.is_valid():
-        key, quantity = form.cleaned_data["key"], form.cleaned_data["quantity"]
         try:
-            return redirect(place_order(OrderRequest(buyer, slug, key, {sku: quantity})).order)
-        except KeyReused:  # They went back and changed the quantity: show the order that this form made.
-            return redirect(Order.objects.get(customer_id=buyer.user_id, idempotency_key=key))
+            return _place(request, OrderRequest(buyer, slug, form.cleaned_data["key"], form.quantities))
         except NotSignedIn:
             raise
         except Refusal as error:
             refusal = error
+    elif was_sent and (order := _order_made(buyer, key)):  # They went back. A redirect would trap the Back button.
+        return render_with_refusal(request, "storefront/ordered.html", {"order": order}, None)
 
     # Only now: a repeat of an order that was placed gets that order, even after the turn.
     place = find_place(availability, buyer) if availability.sale.queue_rate else None
     if place and place.state != State.ADMITTED:
-        return redirect(reverse("waiting_room", args=[slug], query={"sku": sku}))
+        return redirect(reverse("waiting_room", args=[slug], query=request.GET))
+    if not key and not form.is_bound:
+        # In the address, so that Back and a reload show this same form, and not a new one that makes a new order.
+        query = request.GET.copy()
+        query["key"] = uuid.uuid4().hex
+        return redirect(reverse("buy", args=[slug], query=query))
 
-    context = {"sale": availability.sale, "offer": availability.offers[sku], "form": form, "place": place}
+    context = {"sale": availability.sale, "form": form, "lines": _lines(form, availability), "place": place}
     return render_with_refusal(request, "storefront/buy.html", context, refusal)
+
+
+def _place(request: HttpRequest, wish: OrderRequest) -> HttpResponse:
+    try:
+        placed = place_order(wish)
+    except KeyReused:  # They went back and changed the quantity: show the order that this form made.
+        return redirect(_order_made(wish.buyer, wish.key) or "orders")
+    ordered = {line.offer_id for line in placed.lines}
+    rest = {offer_id: units for offer_id, units in read_basket(request).items() if offer_id not in ordered}
+    return keep_basket(request, redirect(placed.order), rest)
+
+
+def _order_made(buyer: Identity, key: str) -> Order | None:
+    return Order.objects.filter(customer_id=buyer.user_id, idempotency_key=key).first()
+
+
+def _lines(form: BuyForm, availability: Availability) -> list[dict[str, object]]:
+    offers = {sku: availability.offers[sku] for sku in form.field_names}
+    # Most who see this page will be refused, and a refusal should cost no SQL.
+    products = sorted({offer.product_id for offer in offers.values()})
+    name = "pictures:" + ",".join(map(str, products))
+    pictures = cache.get_or_set(name, lambda: first_pictures(products), PICTURES_SECONDS) or {}
+    return [
+        {
+            "offer": offer,
+            "level": availability.levels[sku],
+            "image": pictures.get(offer.product_id),
+            "quantity": form[form.field_names[sku]],
+        }
+        for sku, offer in offers.items()
+    ]

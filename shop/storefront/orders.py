@@ -15,6 +15,8 @@ from shop.orders.cancelling import cancel_order
 from shop.orders.finding import orders_of
 from shop.orders.refusals import WrongState
 
+from .shelf import first_pictures
+
 
 class SignedIn(HttpRequest):
     user: User
@@ -24,7 +26,9 @@ class SignedIn(HttpRequest):
 @login_required
 def order_list(request: SignedIn) -> HttpResponse:
     page = Paginator(orders_of(request.user.pk), 25).get_page(request.GET.get("page"))
-    return render(request, "storefront/orders.html", {"page": page})
+    pictures = first_pictures({line.product_id for order in page for line in order.lines.all()})
+    rows = [(order, next((pictures.get(line.product_id) for line in order.lines.all()), None)) for order in page]
+    return render(request, "storefront/orders.html", {"page": page, "rows": rows})
 
 
 @require_POST

@@ -1,34 +1,57 @@
-"""Public pages. They are the same for everyone and never touch the session, so that a proxy may cache them."""
+"""Public pages. They are the same for everyone and never touch the session, so that NGINX may cache them."""
 
-from django.db.models import Q
+from datetime import datetime
+
+from django.db.models import Min, Prefetch, Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from shop.infra.edge import shared_for_a_second
 from shop.orders.availability import current_availability
-from shop.sales.models import Sale
+from shop.sales.models import Offer, Sale, SaleState
+
+from .shelf import shelf_of
 
 SALES_ON_HOME = 50
+OFFERS_ON_HOME = 12  # Of each sale. Enough to find four products among their variants.
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    sales = Sale.objects.filter(Q(ends_at=None) | Q(ends_at__gt=timezone.now())).order_by("starts_at")
-    return render(request, "storefront/home.html", {"sales": sales[:SALES_ON_HOME]})
+    now = timezone.now()
+    offers = Offer.objects.select_related("variant__product").prefetch_related("variant__product__images")
+    sales = (
+        Sale.objects.filter(Q(ends_at=None) | Q(ends_at__gt=now))
+        .annotate(lowest_price=Min("offers__price"))
+        .filter(lowest_price__isnull=False)
+        .prefetch_related(Prefetch("offers", offers[:OFFERS_ON_HOME], to_attr="first_offers"))
+        .order_by("starts_at", "id")[:SALES_ON_HOME]
+    )
+    context: dict[str, object] = {}
+    if sales:
+        featured = next((sale for sale in sales if sale.state == SaleState.OPEN), sales[0])
+        first_of_each = {offer.variant.product_id: offer for offer in reversed(featured.first_offers)}
+        context = {
+            "featured": featured,
+            "highlights": sorted(first_of_each.values(), key=lambda offer: offer.id)[:4],
+            "others": [sale for sale in sales if sale != featured],
+        }
+    return _shared_page(request, "storefront/home.html", context, now)
 
 
 @require_safe
 def sale(request: HttpRequest, slug: str) -> HttpResponse:
     availability, now = current_availability(slug), timezone.now()
-    levels = availability.levels
     sale = get_object_or_404(Sale, slug=slug)
     offers = sale.offers.select_related("variant__product").prefetch_related("variant__product__images")
-    shelf = [(offer, levels[offer.variant.sku]) for offer in offers if offer.variant.sku in levels]
-    page = render_to_string(
-        "storefront/sale.html", {"sale": sale, "shelf": shelf, "version": availability.version(now)}, request
-    )
-    # An old copy is better than a stampede, and the page brings itself up to date.
-    return HttpResponse(page, headers=shared_for_a_second(now, while_refilling=30))
+    context = {"sale": sale, "shelf": shelf_of(offers, availability.levels), "version": availability.version(now)}
+    return _shared_page(request, "storefront/sale.html", context, now)
+
+
+def _shared_page(request: HttpRequest, template: str, context: dict[str, object], read_at: datetime) -> HttpResponse:
+    # An old copy is better than a stampede, and a sale's page brings itself up to date.
+    page = render_to_string(template, context, request)
+    return HttpResponse(page, headers=shared_for_a_second(read_at, while_refilling=30))

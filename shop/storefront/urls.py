@@ -1,12 +1,14 @@
 from django.urls import path
 
-from . import branding, buying, languages, orders, paying, sales, waiting
+from . import basket_pages, branding, buying, languages, orders, paying, sales, waiting
 
 urlpatterns = [
     path("", sales.home, name="home"),
     path("sales/<slug:slug>/", sales.sale, name="sale"),
     path("sales/<slug:slug>/buy/", buying.buy, name="buy"),
     path("sales/<slug:slug>/queue/", waiting.waiting_room, name="waiting_room"),
+    path("sales/<slug:slug>/basket/", basket_pages.add, name="add_to_basket"),
+    path("basket/", basket_pages.basket, name="basket"),
     path("orders/", orders.order_list, name="orders"),
     path("orders/<uuid:order_id>/", paying.order, name="order"),
     path("orders/<uuid:order_id>/back/", paying.back_from_gateway, name="back_from_gateway"),

@@ -4,7 +4,7 @@ import math
 
 from django.contrib.auth.views import redirect_to_login
 from django.db import OperationalError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
@@ -20,7 +20,7 @@ from shop.waiting.challenges import get_challenge, issue_challenge
 from shop.waiting.line import Place, State
 from shop.waiting.room import find_place, join_queue
 
-from .errors import render_with_refusal
+from .errors import refusal_page, render_with_refusal
 
 OUTAGE_RETRY_SECONDS = 15
 
@@ -34,7 +34,7 @@ def waiting_room(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect_to_login(request.get_full_path())
     except (RedisError, OperationalError, Busy):
         # Without JavaScript, an error page that stood still would cost the shopper their turn.
-        response = render_with_refusal(request, "storefront/refusal.html", {"title": "One moment"}, Unavailable())
+        response = refusal_page(request, Unavailable())
         response["Refresh"] = OUTAGE_RETRY_SECONDS
         return response
 
@@ -51,8 +51,8 @@ def _waiting_room(request: HttpRequest, slug: str, shopper: Identity) -> HttpRes
             refusal = error
 
     place = find_place(availability, shopper)
-    if place.state == State.ADMITTED and (sku := _wanted(request, availability)):
-        return redirect(reverse("buy", args=[slug], query={"sku": sku}))
+    if place.state == State.ADMITTED and (wanted := _wanted(request, availability)):
+        return redirect(reverse("buy", args=[slug], query=wanted))
 
     context = _context(availability, place)
     if place.is_lacking and (challenge := issue_challenge(availability.sale, shopper)) is not None:
@@ -60,12 +60,15 @@ def _waiting_room(request: HttpRequest, slug: str, shopper: Identity) -> HttpRes
     return render_with_refusal(request, "storefront/waiting.html", context, refusal)
 
 
-def _wanted(request: HttpRequest, availability: Availability) -> str | None:
-    """The SKU that the shopper came for, or the only one. None leaves the choice to them."""
+def _wanted(request: HttpRequest, availability: Availability) -> QueryDict | None:
+    """The buy form's query: what the shopper came for, or the only offer. None leaves the choice to them."""
+    query = request.GET.copy()
     if len(availability.offers) == 1:
-        return next(iter(availability.offers))
-    sku = request.GET.get("sku", "")
-    return sku if sku in availability.offers and availability.levels[sku].available else None
+        query.setlist("sku", list(availability.offers))
+        return query
+    skus = query.getlist("sku")
+    is_there = skus and all(sku in availability.offers and availability.levels[sku].available for sku in skus)
+    return query if is_there else None
 
 
 def _context(availability: Availability, place: Place) -> dict[str, object]:

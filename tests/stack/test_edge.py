@@ -12,6 +12,7 @@ import requests
 from deploy.local.ports import HOST
 from shop.infra.edge import shared_for_a_second
 from tests.infra.locks.rivals import until
+from tests.support.shopper import Shopper
 
 PATHS = ["/sales/{}/", "/api/v1/sales/{}"]
 
@@ -49,6 +50,18 @@ def test_a_copy_filled_by_a_signed_in_shopper_has_nothing_of_theirs(shop, sale, 
 
 def test_a_query_or_another_host_gets_the_same_copy(url):
     cached_after(lambda: requests.get(url), lambda: requests.get(f"{url}?{time.time()}", headers={"Host": "localhost"}))
+
+
+@pytest.mark.parametrize("path", ["/", "/sales/midnight/"])
+def test_each_language_has_a_copy_of_its_own(shop, path):
+    def ask(accepted, **cookies):
+        return lambda: requests.get(shop.url() + path, headers={"Accept-Language": accepted}, cookies=cookies)
+
+    for language, first, second in [
+        ("vi", ask("fr, vi-VN;q=0.9, en;q=0.8"), ask("en", language="vi")),
+        ("en", ask("vi", language="en"), ask("en-VI", language="nonsense")),
+    ]:
+        assert f'<html lang="{language}">' in cached_after(first, second).text
 
 
 def test_a_forged_host_leaves_nothing_in_the_cache(url):
@@ -101,6 +114,13 @@ class TestWithTheWebNodesDown:
         until(lambda: requests.get(url).headers["X-Cache"] == "STALE")
         assert requests.get(url).status_code == 200
         assert shop.call("GET", "/sales/never-seen").json()["code"] == "unavailable"
+
+    def test_nginx_has_a_page_of_its_own(self, shop, browser):
+        page = (shopper := Shopper(browser, shop)).page
+        response = page.goto("/orders/")
+        assert (response.status, response.headers["retry-after"]) == (503, "10")
+        assert page.get_by_role("heading").all_inner_texts() == ["Back in a moment", "Chúng tôi sẽ trở lại ngay"]
+        shopper.check_page()
 
     @pytest.mark.parametrize("path", PATHS)
     def test_a_node_gets_no_cookie_token_or_query(self, shop, spy, path):

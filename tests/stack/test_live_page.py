@@ -25,13 +25,14 @@ def test_stock_falls_without_a_reload_before_and_after_the_live_node_restarts(sh
         expect(page.locator(".stock")).to_have_text("2 left")
         shop.order(sale, sale.tokens[0], via="web-1")
         expect(page.locator(".stock")).to_have_text("1 left")
-        expect(page.get_by_role("link", name="Buy")).to_be_visible()
+        expect(page.get_by_role("button", name="Buy now")).to_be_enabled()
+        expect(page.locator("progress")).to_have_js_property("position", 0.5)
         shop.restart("live-1")
         shop.order(sale, sale.tokens[1], via="web-2")
         expect(page.locator(".stock")).to_contain_text("All held")
     finally:
         shop.start("live-2")
-    expect(page.get_by_role("link", name="Buy")).to_have_count(0)
+    expect(page.get_by_role("button", name="Buy now")).to_be_disabled()
     assert page.evaluate("window.neverReloaded")
 
 
@@ -69,12 +70,12 @@ def test_the_sale_opens_by_the_servers_clock_in_the_shoppers_zone(shop, browser)
     page.clock.set_system_time(datetime.now(UTC) + timedelta(hours=5))
     visit(shop, page, sale)
     opening = datetime.fromisoformat(shop.call("GET", f"/sales/{sale.sale}").json()["starts_at"])
-    expect(page.get_by_role("timer")).to_have_text(re.compile(r"Opens in 00:5\d:\d\d"))
-    expect(page.locator("h1 .tag")).to_contain_text(f"{opening.astimezone(ZoneInfo('Asia/Kathmandu')):%H:%M}")
-    expect(page.get_by_role("link", name="Buy")).to_have_count(0)
+    expect(page.get_by_role("timer")).to_have_text(re.compile(r"Opens in\s.*00 hours\s+5\d min\s+\d\d sec", re.DOTALL))
+    expect(page.locator(".opening .tag")).to_contain_text(f"{opening.astimezone(ZoneInfo('Asia/Kathmandu')):%H:%M}")
+    expect(page.get_by_role("button", name="Buy now")).to_be_disabled()
 
     with psycopg.connect(postgres.url(shop.stack)) as database:
         database.execute("UPDATE sales_sale SET starts_at = now() + '2 s' WHERE slug = %s", [sale.sale])
-    expect(page.get_by_role("link", name="Buy")).to_have_attribute("href", re.compile(f"/buy/\\?sku={sale.skus[0]}$"))
+    expect(page.get_by_role("button", name="Buy now")).to_be_enabled()
     expect(page.get_by_role("timer")).to_be_hidden()
     assert page.evaluate("window.neverReloaded")

@@ -1,10 +1,14 @@
 import re
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from shop.catalog.models import Product
 from shop.infra.outbox.delivery import deliver_due
-from shop.orders.models import Order
+from shop.orders.models import Address, Order
+from tests.support.forms import form_of
+from tests.support.paying import ADDRESS
 from tests.support.selling import buy, make_buyer, make_sale, stock_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -12,15 +16,8 @@ pytestmark = pytest.mark.django_db(transaction=True)
 BUY = "/sales/drop/buy/?sku=A"
 
 
-@pytest.fixture
-def signed_in(client):
-    client.force_login(make_buyer())
-    return client
-
-
 def test_signing_up_returns_to_the_purchase_which_waits_for_a_confirmed_email(client, mailoutbox):
     make_sale(stock=1)
-    assert BUY in client.get("/sales/drop/").text
     assert client.get(BUY).url == "/accounts/login/?next=/sales/drop/buy/%3Fsku%3DA"
     form = {"email": "New@Example.com", "password1": "a long password", "next": BUY}
     assert client.post("/accounts/signup/", form).url == BUY
@@ -29,15 +26,49 @@ def test_signing_up_returns_to_the_purchase_which_waits_for_a_confirmed_email(cl
 
     refused = client.post(BUY, {"quantity": 1, "key": "k"})
     assert (refused.status_code, "Send the link again" in refused.text) == (403, True)
-    client.post(re.search(r"/accounts/confirm-email/\S+", mailoutbox[0].body)[0])
+    assert client.post(re.search(r"/accounts/confirm-email/\S+", mailoutbox[0].body)[0]).url == BUY
     assert "held for you" in client.post(BUY, {"quantity": 1, "key": "k"}, follow=True).text
 
 
 def test_sending_the_form_again_makes_no_second_order(signed_in):
     make_sale(stock=5, limit=5)
-    key = signed_in.get(BUY).context["form"]["key"].value()
+    key = form_of(signed_in.get(BUY, follow=True))["key"]
     pages = {signed_in.post(BUY, {"quantity": quantity, "key": key}).url for quantity in (1, 1, 2)}
     assert pages == {Order.objects.get().get_absolute_url()}
+
+
+def test_the_forms_address_keeps_its_key_and_afterwards_leads_to_the_order(signed_in):
+    make_sale(stock=5, limit=5)
+    address = signed_in.get(BUY).url
+    form = form_of(signed_in.get(address))
+    assert form["key"] == form_of(signed_in.get(address))["key"] != form_of(signed_in.get(BUY, follow=True))["key"]
+    order = signed_in.post(address, form).url
+    back = signed_in.get(address).text
+    assert ("already ordered" in back, order in back, "<form" in back) == (True, True, False)
+
+
+def test_a_refusal_loads_neither_the_shopper_nor_pictures(signed_in):
+    make_sale(stock=0)
+    signed_in.get(BUY, follow=True)
+    with CaptureQueriesContext(connection) as queries:
+        assert signed_in.post(f"{BUY}&key=k", {"quantity": 1, "key": "k"}).status_code == 409
+    assert not re.search("accounts_user|catalog_productimage", str(list(queries)))
+
+
+@pytest.mark.parametrize("quantity", ["0", "-1", "two", "1.5", "", "1001"])
+def test_an_impossible_quantity_is_refused_beside_its_field(signed_in, quantity):
+    make_sale(stock=5)
+    response = signed_in.post(BUY, {"quantity": quantity, "key": "k"})
+    assert ('id="id_quantity_error"' in response.text, Order.objects.count()) == (True, 0)
+
+
+def test_the_address_form_starts_with_the_shoppers_last_address_and_nobody_elses(client):
+    make_sale(stock=5, limit=5)
+    regular, stranger = make_buyer(), make_buyer()
+    Address.objects.create(order=buy(regular), **ADDRESS)
+    for buyer, expected in ((regular, ADDRESS["line1"]), (stranger, "")):
+        client.force_login(buyer)
+        assert form_of(client.get(buy(buyer).get_absolute_url()))["line1"] == expected
 
 
 def test_a_refusal_says_why(signed_in):

@@ -43,6 +43,13 @@ def test_the_buy_form_sends_a_shopper_with_no_turn_to_the_room_and_the_room_send
     assert "Your turn is over" in signed_in.get(BUY, follow=True).text
 
 
+def test_a_whole_basket_comes_through_the_room(signed_in):
+    make_queue(stock={"A": 5, "B": 5})
+    basket = "?sku=A&sku=B&units=1&units=1&key=k"
+    assert signed_in.get(f"/sales/drop/buy/{basket}").url == ROOM + basket
+    assert signed_in.post(ROOM + basket, follow=True).redirect_chain[-1][0] == f"/sales/drop/buy/{basket}"
+
+
 def test_the_page_promises_no_more_than_it_knows(signed_in):
     make_queue(stock=1, starts_at=timezone.now() + timedelta(seconds=STEP))
     Product.objects.update(name="<b>x</b>")

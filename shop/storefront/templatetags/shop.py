@@ -1,12 +1,49 @@
+from datetime import datetime, timedelta
+
 from django import template
 from django.conf import settings
+from django.http import HttpRequest
+from django.templatetags.static import static
+from django.utils import dateformat, timezone
+from django.utils.encoding import escape_uri_path
+from django.utils.html import format_html, json_script
+from django.utils.safestring import SafeString, mark_safe
 
-from shop.catalog.money import format_money
+from shop.catalog.money import format_money, to_decimal
+from shop.infra.brand import Brand
+from shop.inventory.availability import Level
+from shop.inventory.models import Stock
 from shop.sales.countries import countries
+from shop.sales.models import Offer, Sale, SaleState
+from shop.storefront.languages import FROM_THE_EDGE
+from shop.storefront.words import WORDS
 
 register = template.Library()
 
 register.filter("money", format_money)
+
+
+@register.simple_tag
+def get_brand() -> Brand:
+    return Brand.current()
+
+
+@register.filter
+def decimal(amount: int) -> str:
+    """An amount for a script to read."""
+    return f"{to_decimal(amount, settings.CURRENCY):f}"
+
+
+@register.simple_tag
+def currency() -> str:
+    return str(settings.CURRENCY)
+
+
+@register.filter
+def percent_off(offer: Offer) -> int:
+    """Rounded down, so that it never promises too much."""
+    usual = offer.variant.list_price
+    return 100 * (usual - offer.price) // usual if usual > offer.price else 0
 
 
 @register.filter
@@ -14,6 +51,53 @@ def country_names(codes: list[str]) -> str:
     return ", ".join(name for code, name in countries().items() if code in codes)
 
 
+@register.filter
+def local_time(moment: datetime) -> SafeString:
+    """In the shop's zone, until times.js puts it in the shopper's."""
+    text = dateformat.format(timezone.localtime(moment), "j M Y, H:i T")
+    return format_html('<time datetime="{}">{}</time>', moment.isoformat(), text)
+
+
+@register.filter
+def from_now(seconds: int) -> datetime:
+    return timezone.now() + timedelta(seconds=seconds)
+
+
+@register.filter
+def stock_text(level: Level | Stock) -> str:
+    if level.available:
+        return WORDS["left"] % {"count": level.available}
+    return str(WORDS["all_held" if level.held else "sold_out"])
+
+
+@register.filter
+def state_text(sale: Sale) -> SafeString:
+    word, moment = str(sale.state), sale.starts_at
+    if word == SaleState.OPEN and sale.ends_at:
+        word, moment = "open_until", sale.ends_at
+    return mark_safe(WORDS[word] % {"time": local_time(moment)})
+
+
+@register.filter
+def this_page(request: HttpRequest) -> str:
+    """Where the language switch leads back to."""
+    query = request.GET.copy()
+    query.pop(FROM_THE_EDGE, None)
+    return escape_uri_path(request.path) + (f"?{query.urlencode()}" if query else "")
+
+
 @register.simple_tag
-def shop_name() -> str:
-    return str(settings.SHOP_NAME)
+def script_words() -> SafeString:
+    return json_script(WORDS, "words")
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("storefront/icons.svg"), name
+    )
+
+
+@register.filter
+def whole_minutes(seconds: int) -> int:
+    return seconds // 60

@@ -27,7 +27,7 @@ def test_an_account_has_one_allowance_over_its_sessions_and_a_refusal_costs_no_s
         assert refused(browser.post("/api/v1/sales/drop/orders"))
         # A page goes by the cookie, so its limit must too.
         assert refused(browser.post(BUY, HTTP_X_SESSION_TOKEN=other.defaults["HTTP_X_SESSION_TOKEN"]))
-    assert browser.get(BUY).status_code == 200
+    assert browser.get(BUY, follow=True).status_code == 200
     assert other.order().status_code == 201
 
 

@@ -1,4 +1,6 @@
 // Solve an ALTCHA challenge: find the counter whose PBKDF2 key starts with the given prefix.
+import { say } from "./words.js";
+
 const challenge = JSON.parse(document.getElementById("challenge").textContent);
 const status = document.getElementById("challenge-status");
 const form = status.closest("form");
@@ -21,11 +23,11 @@ if (crypto.subtle) {
   const solving = solve(challenge.parameters); // While the shopper reads the page.
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    status.textContent = "Checking your browser. This takes a few seconds.";
+    status.textContent = say("solving");
     form.elements.solution.value = btoa(JSON.stringify({ challenge, solution: await solving }));
     form.submit();
   });
 } else {
   status.className = "notice error";
-  status.textContent = "Your browser can solve this sale's puzzle only on a secure page. Open the shop with https.";
+  status.textContent = say("insecure");
 }

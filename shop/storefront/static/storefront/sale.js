@@ -1,24 +1,27 @@
-// Keep the sale's page true without a reload. It says the same as sale.html and _state.html.
+// Keep the sale's page true without a reload. It says the same as sale.html and _product.html.
 
 import { serverNow } from "./clock.js";
+import "./gallery.js";
 import { followSale } from "./live.js";
 import { localTime } from "./times.js";
+import { say, stockText, write } from "./words.js";
 
-// Each page shows "Buy" at its own moment within this time of the opening, so that the clicks do not land as one.
+// Each page lets "Buy now" be pressed at its own moment within this time of the opening, so that the clicks do not land as one.
 const SPREAD_MS = 1000;
 const lag = Math.random() * SPREAD_MS;
 
 const shelf = document.querySelector("#shelf");
-const tag = document.querySelector("h1 .tag");
+const tag = document.querySelector(".opening .tag");
 const countdown = document.querySelector(".countdown");
-const cards = new Map([...shelf.querySelectorAll("[data-sku]")].map((card) => [card.dataset.sku, card]));
+const forms = shelf.querySelectorAll("form");
+const choices = new Map([...shelf.querySelectorAll("[data-sku]")].map((choice) => [choice.dataset.sku, choice]));
 
 let sale = {
   state: shelf.dataset.state,
   starts_at: shelf.dataset.startsAt,
   ends_at: shelf.dataset.endsAt,
-  offers: [...cards.values()].map(({ dataset: { sku, price, available, held } }) => (
-    { sku, price: Number(price), available: Number(available), held: Number(held) }
+  offers: [...choices.values()].map(({ dataset: { sku, price, available, held, sold } }) => (
+    { sku, price: Number(price), available: Number(available), held: Number(held), sold: Number(sold) }
   )),
 };
 
@@ -29,55 +32,42 @@ function stateAt(now) {
   return now < Date.parse(sale.starts_at) + lag ? "upcoming" : "open";
 }
 
-function stateText(state) {
-  if (state === "upcoming") return `Opens ${localTime(sale.starts_at)}`;
-  if (state === "open") return sale.ends_at ? `Open until ${localTime(sale.ends_at)}` : "Open";
-  return state === "paused" ? "Paused" : "Ended";
-}
-
-function countdownText(ms) {
-  if (ms <= 0) return "Opening…";
-  const seconds = Math.ceil(ms / 1000);
-  const days = Math.floor(seconds / 86_400);
-  return `Opens in ${days ? `${days} d ` : ""}${new Date(seconds * 1000).toISOString().slice(11, 19)}`;
-}
-
-function stockText({ available, held }) {
-  if (available) return `${available} left`;
-  return held ? "All held for other buyers. Some may come back." : "Sold out";
-}
-
-function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
-}
-
-function drawCard(card, offer, isOpen) {
-  write(card.querySelector(".stock"), offer ? stockText(offer) : "No longer in this sale");
-  const button = card.querySelector(".button");
-  if (!isOpen || !offer?.available) {
-    button?.remove();
-  } else if (!button) {
-    const href = `${shelf.dataset.buy}?sku=${encodeURIComponent(offer.sku)}`;
-    card.append(Object.assign(document.createElement("a"), { className: "button", href, textContent: "Buy" }));
+function drawState() {
+  const state = stateAt(serverNow());
+  const next = { upcoming: sale.starts_at, open: sale.ends_at }[state];
+  tag.className = `tag ${state}`;
+  write(tag.firstElementChild, say(state === "open" && next ? "open_until" : state, { time: next && localTime(next) }));
+  countdown.dataset.until = next ?? "";
+  write(countdown.firstElementChild, say(state === "upcoming" ? "opens_in" : "ends_in"));
+  for (const form of forms) {
+    const isGone = choices.get(form.elements.sku.value).dataset.available === "0";
+    form.querySelector(".buy").disabled = isGone || state !== "open";
+    form.querySelector(".add").disabled = isGone || state === "ended";
   }
 }
 
-function draw() {
-  const now = serverNow();
-  const state = stateAt(now);
-  tag.className = `tag ${state}`;
-  write(tag, stateText(state));
-  countdown.hidden = state !== "upcoming" || Number.isNaN(now);
-  if (!countdown.hidden) write(countdown, countdownText(Date.parse(sale.starts_at) - now));
+function drawStock() {
   const offers = new Map(sale.offers.map((offer) => [offer.sku, offer]));
-  for (const [sku, card] of cards) drawCard(card, offers.get(sku), state === "open");
+  for (const [sku, choice] of choices) {
+    const { available = 0, held = 0, sold = 0 } = offers.get(sku) ?? {};
+    const units = available + held + sold;
+    choice.dataset.available = available;
+    choice.classList.toggle("scarce", available <= Math.max(3, units / 5));
+    Object.assign(choice.querySelector("progress"), { max: units || 1, value: available });
+    write(choice.querySelector(".stock"), stockText(offers.get(sku)));
+  }
   // A new product or price needs a new page. The shopper asks for it: ten thousand pages must not reload at once.
-  const isCurrent = sale.offers.every(({ sku, price }) => Number(cards.get(sku)?.dataset.price) === price);
+  const isCurrent = sale.offers.every(({ sku, price }) => Number(choices.get(sku)?.dataset.price) === price);
   document.querySelector("#changed").hidden = isCurrent;
 }
 
-setInterval(draw, 200);
+// The buy form needs an idempotency key in its address. Making it here spares the server a redirect.
+shelf.addEventListener("formdata", ({ formData }) => formData.set("key", crypto.getRandomValues(new Uint32Array(3)).join("-")));
+
+drawStock();
+setInterval(drawState, 200);
 followSale(shelf.dataset.slug, Number(shelf.dataset.version), (latest) => {
   sale = latest;
-  draw();
+  drawStock();
+  drawState();
 });

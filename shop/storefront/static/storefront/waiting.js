@@ -1,5 +1,7 @@
 // Ask for this page again when the server says to, and swap in the part that changes.
 import { followSale } from "./live.js";
+import { showLocalTimes } from "./times.js";
+import { stockText, write } from "./words.js";
 
 const room = document.getElementById("room");
 const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
@@ -12,7 +14,12 @@ async function refresh() {
   const fresh = page.getElementById("room");
   const seconds = Number(fresh?.dataset.retryAfter ?? 0);
   if (seconds) {
-    room.replaceChildren(...fresh.childNodes);
+    showLocalTimes(fresh);
+    for (const part of [".news", ".lines"]) {
+      const [old, news] = [room.querySelector(part), fresh.querySelector(part)];
+      // Only if it differs: a screen reader reads out each change of the news.
+      if (old.textContent !== news.textContent) old.replaceChildren(...news.childNodes);
+    }
     document.title = page.title;
   }
   return seconds;
@@ -21,13 +28,9 @@ async function refresh() {
 // The back of a long queue asks about once a minute. Stock, and the end of it, reach everyone at once by socket.
 followSale(room.dataset.slug, 0, ({ offers }) => {
   const levels = new Map(offers.map((offer) => [offer.sku, offer]));
-  for (const cell of room.querySelectorAll("[data-sku]")) {
-    const { available, held } = levels.get(cell.dataset.sku) ?? {};
-    cell.textContent = available ? `${available} left` : held ? "All held" : "Sold out";
-  }
+  for (const cell of room.querySelectorAll("[data-sku]")) write(cell, stockText(levels.get(cell.dataset.sku)));
   const isSoldOut = offers.every(({ available, held }) => !available && !held);
   room.classList.toggle("is-sold-out", isSoldOut);
-  document.getElementById("sold-out").hidden = !isSoldOut;
 });
 
 let seconds = Number(room.dataset.retryAfter);

@@ -1,0 +1,19 @@
+// On every page: what is personal, and so cannot be in a cached copy.
+
+import { showLocalTimes } from "./times.js";
+
+function countBasket() {
+  const lines = document.cookie.match(/(?:^|; )basket=([^;]*)/)?.[1].match(/(?<=x)\d+/g) ?? [];
+  const count = document.getElementById("basket-count");
+  count.textContent = lines.reduce((sum, units) => sum + Number(units), 0);
+  count.hidden = !lines.length;
+}
+
+countBasket();
+addEventListener("pageshow", countBasket); // Back may bring a page out of memory.
+showLocalTimes(document);
+if (document.querySelector("[data-until]")) import("./timers.js");
+
+const menu = document.querySelector(".menu");
+addEventListener("click", ({ target }) => menu.contains(target) || (menu.open = false));
+addEventListener("keydown", ({ key }) => key === "Escape" && (menu.open = false));

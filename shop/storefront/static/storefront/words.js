@@ -1,0 +1,15 @@
+// The page's own language. The words are in shop/storefront/words.py.
+
+const words = JSON.parse(document.getElementById("words").textContent);
+
+export const say = (word, facts) => words[word].replace(/%\((\w+)\)s/g, (_, name) => facts[name]);
+
+export function stockText(offer) {
+  if (!offer) return say("withdrawn");
+  return offer.available ? say("left", { count: offer.available }) : say(offer.held ? "all_held" : "sold_out");
+}
+
+/** Only if it differs, or a selection would be lost and a screen reader would start again. */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}

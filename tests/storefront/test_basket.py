@@ -1,0 +1,83 @@
+import pytest
+
+from shop.catalog.models import Product
+from shop.dashboard.demo.sales import put_up
+from shop.orders.models import Order
+from shop.sales.models import Offer
+from shop.storefront.basket import MOST_LINES
+from tests.support.forms import form_of
+from tests.support.selling import make_sale, stock_of
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def add(client, *skus, sale="drop"):
+    return [client.post(f"/sales/{sale}/basket/", {"sku": sku}, follow=True) for sku in skus][-1]
+
+
+def contents(client):
+    parcels = client.get("/basket/").context["parcels"]
+    return {line.offer.variant.sku: line.units for parcel in parcels for line in parcel.lines}
+
+
+def offer_id(sku):
+    return Offer.objects.get(variant__sku=sku).id
+
+
+def check_out(client, **changes):
+    address = client.post("/basket/", {"check_out": "drop", **changes}, follow=True).redirect_chain[-1][0]
+    return client.post(address, form_of(client.get(address)))
+
+
+def test_one_sale_of_a_basket_becomes_one_order_and_the_rest_stays(signed_in):
+    make_sale(stock={"A": 5, "B&=": 5}, limit=3, shipping_fee=250)
+    make_sale("other", stock={"C": 5})
+    add(signed_in, "C", sale="other")
+    assert "$32.50" in add(signed_in, "A", "A", "B&=").text
+    assert stock_of() == (5, 0, 0)
+    check_out(signed_in, **{f"units-{offer_id('B&=')}": 3})
+    assert dict(Order.objects.get().lines.values_list("sku", "quantity")) == {"A": 2, "B&=": 3}
+    assert contents(signed_in) == {"C": 1}
+
+
+def test_a_refused_basket_orders_nothing_names_the_line_and_is_kept(signed_in):
+    make_sale(stock={"A": 5, "B": 0})
+    add(signed_in, "A", "B")
+    assert "Product B is sold out" in check_out(signed_in).text
+    assert (Order.objects.count(), contents(signed_in)) == (0, {"A": 1, "B": 1})
+
+
+def test_the_limit_counts_a_products_variants_together(client):
+    sale = make_sale(stock=5, limit=2)
+    put_up(sale, Product.objects.get(), sku="A2", name="large", price=1, list_price=1, units=5)
+    assert "allows 2 of each product" in add(client, "A", "A2", "A2").text
+    assert contents(client) == {"A": 1, "A2": 1}
+
+
+def test_a_full_basket_says_so(client):
+    make_sale(stock=(skus := {f"S{number}": 1 for number in range(MOST_LINES + 1)}))
+    assert "Your basket is full" in add(client, *skus).text
+    assert len(contents(client)) == MOST_LINES
+
+
+def test_a_line_goes_by_its_button_or_a_zero_and_a_bad_quantity_loses_nothing(client):
+    make_sale(stock={"A": 5, "B": 5, "C": 5})
+    add(client, "A", "B", "C")
+    client.post("/basket/", {"remove": offer_id("A"), f"units-{offer_id('B')}": 0})
+    for bad in ("-1", "x", "", "9" * 5000):
+        page = client.post("/basket/", {f"units-{offer_id('C')}": bad, "check_out": "drop"}, follow=True)
+        assert "must be a whole number" in page.text
+    assert contents(client) == {"C": 1}
+
+
+def test_nonsense_and_withdrawn_offers_fall_out_of_the_cookie(client):
+    make_sale(stock=5)
+    client.cookies["basket"] = f"x.{'9' * 30}x1.999999x1.{offer_id('A')}x2.1x-1"
+    assert contents(client) == {"A": 2}
+    assert client.cookies["basket"].value == f"{offer_id('A')}x2"
+
+
+def test_another_site_cannot_fill_the_basket(client):
+    make_sale(stock=5)
+    response = client.post("/sales/drop/basket/", {"sku": "A"}, headers={"Sec-Fetch-Site": "cross-site"})
+    assert (response.status_code, contents(client)) == (403, {})
