@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import requests
 
-from tests.infra.locks.rivals import until
+from tests.stack.test_paying import eventually
 from tests.support.browser import PATIENCE_MS
 from tests.support.paying import ADDRESS
 
@@ -68,4 +68,4 @@ class Shopper:
             messages = requests.get(f"{api}/search", {"query": f"to:{address}"}).json()["messages"]
             return [each for each in messages if re.search(subject, each["Subject"])]
 
-        return requests.get(f"{api}/message/{until(found)[0]['ID']}").json()["Text"]
+        return requests.get(f"{api}/message/{eventually(found)[0]['ID']}").json()["Text"]
