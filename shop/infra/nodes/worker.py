@@ -15,7 +15,7 @@ from gunicorn.workers.gthread import TConn, ThreadWorker
 from shop.infra.metrics.pools import watch_pools
 from shop.infra.metrics.web import SHED
 
-from .busy import busy_response
+from .busy import say_busy
 from .queueing import RequestQueue
 
 PROBE = re.compile(rb"\w+ /(livez|readyz|metrics)[ ?]")
@@ -27,11 +27,16 @@ FIRST_BYTES_WAIT = 10
 class WebWorker(ThreadWorker):  # type: ignore[misc]
     outlives_its_listeners = True
 
+    @classmethod
+    def check_config(cls, cfg: Any, log: Any) -> None:
+        super().check_config(cfg, log)
+        if cfg.is_ssl:
+            raise RuntimeError("A web node speaks plain HTTP only. End TLS at NGINX.")
+
     def run(self) -> None:
         threads, most = self.cfg.threads, self.worker_connections * 4 // 5
         self._queue = RequestQueue[TConn](patience=settings.OVERLOAD_WAIT, least=min(8 * threads, most), most=most)
-        self._probes, self._refusals = ThreadPoolExecutor(4, "probe"), ThreadPoolExecutor(2, "refusal")
-        self._refused: set[TConn] = set()
+        self._probes, self._closers = ThreadPoolExecutor(4, "probe"), ThreadPoolExecutor(4, "closer")
         self._in_hand = 0
         watch_pools()
         super().run()
@@ -67,18 +72,7 @@ class WebWorker(ThreadWorker):  # type: ignore[misc]
     def finish_request(self, conn: TConn, fs: Future) -> None:
         self._in_hand -= 1
         if not fs.cancelled():
-            self._refused.discard(conn)
             super().finish_request(conn, fs)
-
-    def handle_request(self, req: Any, conn: TConn) -> bool:
-        if conn not in self._refused:
-            return bool(super().handle_request(req, conn))
-        SHED.inc()
-        keep = self.alive and not req.should_close()
-        conn.sock.sendall(
-            busy_response(api=req.path.startswith("/api/"), with_body=req.method != "HEAD", keep_alive=keep)
-        )
-        return bool(keep)
 
     def wait_for_and_dispatch_events(self, timeout: float) -> None:
         if not self.alive:
@@ -94,8 +88,19 @@ class WebWorker(ThreadWorker):  # type: ignore[misc]
         return bool(self.alive)
 
     def _refuse(self, conn: TConn) -> None:
-        self._refused.add(conn)
-        self._submit(self._refusals, conn)
+        SHED.inc()
+        has_read_ahead = conn.parser and conn.parser.unreader.buf.getvalue()
+        if say_busy(conn.sock, may_keep=self.alive and not has_read_ahead):
+            conn.set_timeout()
+            self.keepalived_conns.append(conn)
+            self.poller.register(conn.sock, selectors.EVENT_READ, partial(self.on_client_socket_readable, conn))
+        else:
+            # Closing waits for the rest of the request, or the client would get a reset in place of its answer.
+            closing = self._closers.submit(conn.close, graceful=True)
+            closing.add_done_callback(lambda _: self.method_queue.defer(self._count_closed))
+
+    def _count_closed(self) -> None:
+        self.nr_conns -= 1
 
     def _submit(self, threads: ThreadPoolExecutor, conn: TConn) -> Future:
         self._in_hand += 1
@@ -110,7 +115,7 @@ def _peek(conn: TConn) -> bytes | None:
         start: bytes = conn.sock.recv(16, socket.MSG_PEEK | socket.MSG_DONTWAIT)
     except BlockingIOError:
         return b"" if conn.initialized or conn.data_ready else None
-    except (OSError, ValueError):  # It has gone, which its thread will find too, or it speaks TLS.
+    except OSError:  # It has gone, which its thread will find too.
         return b""
     conn.data_ready = True
     return start
