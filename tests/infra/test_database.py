@@ -1,11 +1,12 @@
 import os
+import signal
 
 import psycopg
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 from psycopg_pool import ConnectionPool, PoolTimeout
 
-from shop.infra.database.connections import check_without_round_trip
+from shop.infra.database.connections import SUSPECT_AFTER, Connection, check_without_round_trip
 
 
 def query_after_every_connection_was_cut(check):
@@ -33,3 +34,23 @@ def test_migrate_bounds_the_waits_of_every_new_connection(db):
     with psycopg.connect(os.environ["DATABASE_URL"], dbname=connection.settings_dict["NAME"]) as fresh:
         names = ("lock_timeout", "statement_timeout", "idle_in_transaction_session_timeout")
         assert [fresh.execute(f"SHOW {name}").fetchone()[0] for name in names] == ["3s", "10s", "5s"]
+
+
+def test_a_slow_query_is_waited_for_while_the_server_answers_others(transactional_db):
+    with connection.cursor() as cursor:
+        assert cursor.execute("SELECT 7 FROM pg_sleep(%s)", [SUSPECT_AFTER + 0.3]).fetchone() == (7,)
+
+
+def test_a_node_gives_up_on_one_backend_that_has_hung_and_goes_on_with_another(transactional_db, monkeypatch):
+    monkeypatch.setattr(Connection, "longest_wait", 0.2)
+    with connection.cursor() as cursor:
+        (backend,) = cursor.execute("SELECT pg_backend_pid()").fetchone()
+        os.kill(backend, signal.SIGSTOP)
+        try:
+            with pytest.raises(OperationalError, match="stopped answering"):
+                cursor.execute("SELECT 1")
+        finally:
+            os.kill(backend, signal.SIGCONT)
+    connection.close()
+    with connection.cursor() as cursor:
+        assert cursor.execute("SELECT 1").fetchone() == (1,)

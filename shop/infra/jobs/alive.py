@@ -13,7 +13,7 @@ import time
 from functools import cache
 from pathlib import Path
 
-EVERY = 5
+EVERY = 2
 STUCK_AFTER = 60
 PREFIX = "doorbuster-alive-"
 
@@ -22,10 +22,10 @@ def signal_life() -> None:
     os.utime(_own_file())
 
 
-def silences(folder: Path) -> dict[int, float]:
+def silences() -> dict[int, float]:
     """For each of this user's workers and beats, by process id, the seconds since it last gave a sign."""
     found = {}
-    for path in folder.glob(f"{PREFIX}*"):
+    for path in folder().glob(f"{PREFIX}*"):
         with contextlib.suppress(OSError, ValueError), path.open("rb") as file:
             silence = time.time() - os.fstat(file.fileno()).st_mtime
             try:
@@ -38,14 +38,14 @@ def silences(folder: Path) -> dict[int, float]:
     return found
 
 
-def _folder() -> Path:
+def folder() -> Path:
     return Path("/dev/shm" if os.access("/dev/shm", os.W_OK) else tempfile.gettempdir())
 
 
 @cache
 def _own_file() -> int:
-    silences(_folder())  # To sweep.
-    descriptor, _ = tempfile.mkstemp(prefix=f"{PREFIX}{os.getpid()}-", dir=_folder())
+    silences()  # To sweep.
+    descriptor, _ = tempfile.mkstemp(prefix=f"{PREFIX}{os.getpid()}-", dir=folder())
     fcntl.lockf(descriptor, fcntl.LOCK_EX)  # This kind ends with the process, and no child inherits it.
     return descriptor
 
@@ -54,7 +54,7 @@ def main() -> str | None:
     parser = argparse.ArgumentParser(description="Exit with 1 unless Celery's workers and beats here are alive.")
     parser.add_argument("pid", nargs="?", type=int, help="only this one")
     wanted = parser.parse_args().pid
-    found = {pid: silence for pid, silence in silences(_folder()).items() if wanted in (None, pid)}
+    found = {pid: silence for pid, silence in silences().items() if wanted in (None, pid)}
     if not found:
         return "No worker or beat is running here." if wanted is None else f"{wanted} is no running worker or beat."
     stuck = [f"Process {pid} has been stuck for {age:.0f} s." for pid, age in found.items() if age > STUCK_AFTER]

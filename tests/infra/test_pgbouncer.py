@@ -1,0 +1,80 @@
+"""Checkout through a real PgBouncer in transaction mode, with far fewer server connections than buyers."""
+
+import os
+import shutil
+import subprocess
+from functools import partial
+
+import pytest
+from django.db import connection
+
+from deploy.local.ports import free_port
+from deploy.local.program import listens
+from shop.checkout.strategies import STRATEGIES
+from shop.orders.cancelling import cancel_order
+from shop.orders.models import Order
+from tests.infra.locks.rivals import until
+from tests.support.racing import outcomes, race
+from tests.support.selling import buy, differences, make_buyer, make_buyers, make_sale, stock_of
+
+SERVER_CONNECTIONS = 3
+CONFIGURATION = """
+[databases]
+{NAME} = host={HOST} port={PORT} user={USER} password={PASSWORD}
+[pgbouncer]
+listen_addr = {HOST}
+listen_port = {listen_port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+default_pool_size = {size}
+"""
+
+
+def connect_to(port):
+    connection.close()
+    connection.close_pool()
+    connection.settings_dict["PORT"] = port
+
+
+@pytest.fixture(autouse=True)
+def pgbouncer(transactional_db, tmp_path):
+    program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+    if not program:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no pgbouncer on PATH.")
+    port, direct = free_port(), connection.settings_dict["PORT"]
+    text = CONFIGURATION.format(**connection.settings_dict, listen_port=port, size=SERVER_CONNECTIONS)
+    (file := tmp_path / "pgbouncer.ini").write_text(text)
+    with subprocess.Popen([program, "--quiet", *([] if os.geteuid() else ["--user=nobody"]), file]) as process:
+        try:
+            until(listens(port))
+            connect_to(port)
+            yield
+        finally:
+            connect_to(direct)
+            process.kill()
+
+
+def backend():
+    with connection.cursor() as cursor:
+        return cursor.execute("SELECT pg_backend_pid()").fetchone()[0]
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_checkout_sells_each_unit_once(settings, strategy):
+    settings.CHECKOUT_STRATEGY = strategy
+    make_sale(stock=5, limit=1)
+    greedy = make_buyer()
+    assert outcomes(race([partial(buy, greedy)] * 4)) == {"ok": 1, "limit_reached": 3}
+    assert outcomes(race(partial(buy, buyer) for buyer in make_buyers(12))) == {"ok": 4, "all_held": 8}
+
+    order = Order.objects.get(customer=greedy)
+    assert buy(greedy, key=order.idempotency_key) == order
+    cancel_order(order_id=order.id, customer_id=greedy.id)
+    assert (stock_of(), differences()) == ((1, 4, 0), [])
+
+
+def test_clients_share_a_few_server_connections_that_keep_their_timeouts():
+    assert len(set(race([backend] * 12))) <= SERVER_CONNECTIONS
+    with connection.cursor() as cursor:
+        assert cursor.execute("SHOW lock_timeout").fetchone() == ("3s",)
