@@ -1,12 +1,13 @@
 """A shopper's browser, watched for what no page may do."""
 
 import re
+import time
 from importlib.resources import files
 from urllib.parse import urlsplit
 
 import requests
 
-from tests.stack.test_paying import eventually
+from tests.infra.locks.rivals import until
 from tests.support.browser import PATIENCE_MS
 from tests.support.paying import ADDRESS
 
@@ -65,7 +66,8 @@ class Shopper:
         api = f"{self.shop.url('mail')}/api/v1"
 
         def found():
+            time.sleep(0.2)
             messages = requests.get(f"{api}/search", {"query": f"to:{address}"}).json()["messages"]
             return [each for each in messages if re.search(subject, each["Subject"])]
 
-        return requests.get(f"{api}/message/{eventually(found)[0]['ID']}").json()["Text"]
+        return requests.get(f"{api}/message/{until(found, seconds=90)[0]['ID']}").json()["Text"]

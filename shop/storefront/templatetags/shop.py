@@ -78,6 +78,12 @@ def state_text(sale: Sale) -> SafeString:
     return mark_safe(WORDS[word] % {"time": local_time(moment)})
 
 
+@register.simple_tag
+def own_names_of_languages() -> list[tuple[str, str]]:
+    """Django's own tag would translate them, into a language that the reader is trying to leave."""
+    return list(settings.LANGUAGES)
+
+
 @register.filter
 def this_page(request: HttpRequest) -> str:
     """Where the language switch leads back to."""
