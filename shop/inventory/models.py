@@ -23,7 +23,7 @@ class Stock(models.Model):
         constraints = [models.CheckConstraint(condition=models.Q(available__gte=0), name=NEVER_OVERSOLD)]
 
     def __str__(self) -> str:
-        return f"{self.available} available, {self.held} held, {self.sold} sold"
+        return f"{self.available:,} available, {self.held:,} held, {self.sold:,} sold"
 
     def hold(self, units: int) -> None:
         """Change this copy of the row. Saving it safely is the checkout strategy's job."""
@@ -34,7 +34,7 @@ class Stock(models.Model):
     def problem_with(self, units: int) -> str | None:
         """Why this many units cannot be added or, if negative, removed."""
         if self.available + units < 0:
-            return f"Only {self.available} are available to remove."
+            return f"Only {self.available:,} are available to remove."
         if self.available + self.held + self.sold + units > MOST_UNITS:
             return f"An offer can have at most {MOST_UNITS:,} units."
         return None

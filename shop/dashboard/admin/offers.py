@@ -78,10 +78,10 @@ class OfferInline(admin.TabularInline):
 
     model = Offer
     form, formset = OfferForm, OfferFormSet
-    readonly_fields = ["variant", "sale_price", "stock_now"]
+    readonly_fields = ["sale_price", "stock_now"]
 
     def get_fields(self, request: HttpRequest, obj: Sale | None = None) -> Any:
-        return ["variant", "price" if self.has_change_permission(request, obj) else "sale_price", "stock_now"]
+        return ["price" if self.has_change_permission(request, obj) else "sale_price", "stock_now"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Offer]:
         offers = super().get_queryset(request).select_related("stock", "variant__product")

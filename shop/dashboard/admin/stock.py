@@ -10,7 +10,7 @@ from .read_only import ReadOnly
 class StockAdjustmentAdmin(ReadOnly, admin.ModelAdmin):
     """A ledger. Entries are made in a sale's control room, and never changed."""
 
-    list_display = ["made_at", "offer__sale", "offer", "units", "reason", "made_by"]
+    list_display = ["offer", "units", "reason", "made_by", "made_at", "offer__sale"]
     list_display_links = None
     list_filter = ["offer__sale"]
     list_select_related = ["offer__sale", "offer__variant__product", "made_by"]

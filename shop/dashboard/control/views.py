@@ -48,7 +48,8 @@ def control_room(request: HttpRequest, sale_id: int) -> HttpResponse:
             _take(request, control, sale, form)
         if not form.errors:
             return redirect(request.path)
-        messages.error(request, "Nothing was changed. The form below says why.")
+        problems = " ".join(f"{field.label}: {field.errors[0]}" for field in form if field.errors)
+        messages.error(request, f"Nothing was changed. {problems}")
     context = {**admin.site.each_context(request), **figures(sale), "title": sale.name, "forms": forms}
     return render(request, "dashboard/control/room.html", context)
 

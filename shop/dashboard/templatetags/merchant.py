@@ -5,10 +5,16 @@ from django.utils.html import format_html
 
 from shop.catalog.money import format_money
 from shop.dashboard.overview import overview
+from shop.infra.brand import Brand
 
 register = template.Library()
 register.simple_tag(overview)
 register.filter("amount", format_money)
+
+
+@register.simple_tag
+def logo_url() -> str:
+    return Brand.current().logo_url
 
 
 @register.filter
