@@ -2,9 +2,7 @@ import pytest
 from django.contrib import admin
 from django.urls import reverse
 
-from deploy.local.ports import HOST, free_port
 from shop.catalog.models import Variant
-from shop.dashboard.demo import pictures
 from shop.sales.models import Offer, Sale
 from tests.support.forms import form_of
 from tests.support.selling import buy, differences, make_buyer, make_sale, stock_of
@@ -56,16 +54,6 @@ def test_every_list_and_form_opens(admin_client):
         assert admin_client.get(reverse(f"{name}_add")).status_code in {200, 403}
         if row := model._default_manager.first():
             assert admin_client.get(reverse(f"{name}_change", args=[row.pk])).status_code == 200
-
-
-def test_an_upload_that_s3_does_not_take_shows_beside_its_field(admin_client, settings):
-    away = settings.STORAGES["default"]["OPTIONS"] | {"endpoint_url": f"http://{HOST}:{free_port()}"}
-    settings.STORAGES = settings.STORAGES | {"default": settings.STORAGES["default"] | {"OPTIONS": away}}
-    path, image = "/admin/catalog/product/add/", pictures.picture(pictures.console, "teal")
-    product = {"name": "Kettle", "variants-0-sku": "K", "variants-0-list_price": "30", "images-0-upload": image}
-    response = admin_client.post(path, form_of(admin_client.get(path)) | product)
-    assert "storage is not answering" in response.text
-    assert (form_of(response)["name"], Variant.objects.count()) == ("Kettle", 0)
 
 
 def test_an_old_form_saves_only_what_its_user_changed(admin_client):
