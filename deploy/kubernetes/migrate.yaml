@@ -15,6 +15,11 @@ spec:
       containers:
         - name: main
           args: [python, manage.py, prepare]
+          env:
+            # For a DATABASE_URL that leads to PgBouncer, which migrations must go around.
+            - name: DATABASE_URL
+              valueFrom:
+                secretKeyRef: {name: shop, key: DIRECT_DATABASE_URL, optional: true}
           resources:
             requests: {cpu: 250m, memory: 256Mi}
             limits: {cpu: "1", memory: 1Gi}

@@ -40,6 +40,7 @@ def _act_out(project: Project) -> None:
     webhook = '"path": "/webhooks/demo", "status": 2'
     expect("the gateway's webhook gets through", eventually(lambda: webhook in project["nginx"].log))
     visits.see_a_product_image()
+    visits.read_in_vietnamese()
     expect("the audit passes", project["web"].succeeds("python", "manage.py", "audit"))
 
     _announce("docker compose --profile load up")

@@ -69,3 +69,8 @@ def start_locust() -> None:
 def see_a_product_image() -> None:
     paths = re.findall(r'src="(/media/[^"]+)"', get("/sales/midnight/").text)
     expect("the demo sale's page shows an image from S3", paths and get(paths[0]).content.startswith(b"\x89PNG"))
+
+
+def read_in_vietnamese() -> None:
+    page = _client().get(f"{SHOP}/accounts/login/", headers={"Accept-Language": "vi"}, timeout=30)
+    expect("the translations are in the image", "Đăng nhập" in page.text)

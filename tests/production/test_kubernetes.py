@@ -38,7 +38,7 @@ def container_of(pod):
 
 
 def settings_of(pod):
-    return {each["name"]: each["value"] for each in container_of(pod)["env"]}
+    return {each["name"]: each.get("value") for each in container_of(pod)["env"]}
 
 
 def test_every_object_fits_the_schema(rendered, objects, tmp_path):
