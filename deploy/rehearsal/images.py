@@ -18,7 +18,7 @@ BUILDAH = ["buildah", "--storage-driver=overlay", f"--root={SCRATCH / 'images'}"
 # Like python:3.13-slim-trixie, with no compiler, curl or wget. tini is Docker's `init`, and busybox is Alpine's wget.
 BASE = "localhost/base"
 PACKAGES = (
-    "base-files,base-passwd,dash,coreutils,findutils,libc-bin,util-linux,passwd,"
+    "base-files,base-passwd,bash,dash,coreutils,findutils,libc-bin,util-linux,passwd,"
     "python3-venv,python-is-python3,netbase,tzdata,tini,busybox"
 )
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
@@ -44,6 +44,8 @@ def make_base() -> None:
     for name in ("passwd", "group"):
         shutil.copyfile(root / f"usr/share/base-passwd/{name}.master", root / "etc" / name)
     shutil.copyfile(CERTIFICATES, root / CERTIFICATES.relative_to("/"))
+    (root / "usr/local/bin").mkdir(parents=True)
+    run("chroot", root, "ldconfig")
     run("chroot", root, "python", "-m", "compileall", "-q", "/usr/lib/python3.13")
     _reach_the_index_as_this_machine_does(root)
     container = run(*BUILDAH, "from", "scratch")

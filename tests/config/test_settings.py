@@ -37,6 +37,7 @@ def start(**settings):
         ("CURRENCY", "dollars", "ISO 4217"),
         ("DATABASE_URL", "mysql://shop:hunter2@127.0.0.1/shop", "postgres://"),
         ("DATABASE_URL", "postgres://shop:hunter2@127.0.0.1", "a database"),
+        ("EMAIL_FROM", "Shop, Inc <shop@example.com>", "one address"),
         ("EMAIL_URL", "smtp://127.0.0.1:port", "smtp://"),
     ],
 )
