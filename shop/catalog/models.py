@@ -57,7 +57,7 @@ class ProductImage(models.Model):
         verbose_name = "image"
 
     def __str__(self) -> str:
-        return self.description or "Image"
+        return self.description or "no description"
 
     @property
     def url(self) -> str:

@@ -2,18 +2,20 @@ import socket
 
 import pytest
 from botocore.config import Config
+from django.contrib.auth.models import Permission
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from deploy.local.ports import HOST
+from shop.accounts.models import User
 from shop.catalog.images import add_image
 from shop.catalog.models import Product, ProductImage, Variant
 from shop.dashboard.admin import catalog, catalog_images
 from shop.infra.storage import MediaStorage, media
 from tests.support.forms import form_of
 
-from .files import HEADER, load, picture
+from .files import HEADER, catalogue, load, picture
 
 pytestmark = pytest.mark.django_db
 
@@ -80,6 +82,22 @@ def test_an_image_can_be_described_and_replaced_and_the_last_variant_stays(admin
     admin_client.post(path, form | {"images-0-upload": picture()})
     assert {ProductImage.objects.get().file.name} == stored() - {old.file.name}
     assert "needs a variant" in admin_client.post(path, form | {"variants-0-DELETE": "on"}).text
+
+
+def test_a_form_opened_before_an_import_saves_only_what_its_user_changed(admin_client):
+    load(HEADER + "K,Kettle,,,30\n")
+    form = form_of(admin_client.get(path := f"{PRODUCTS}{Product.objects.get().pk}/change/"))
+    load(HEADER + "K,Steel kettle,,,35\n")
+    admin_client.post(path, form | {"description": "Quick", "variants-0-name": "Large"})
+    assert catalogue() == [("K", "Steel kettle", "Large", "Quick", 3500)]
+
+
+def test_a_viewer_sees_a_products_images_and_no_way_to_upload(client, stored):
+    image = add_image(product=Product.objects.create(name="Kettle"), file=picture())
+    client.force_login(viewer := User.objects.create_user("viewer@example.com", is_staff=True))
+    viewer.user_permissions.set(Permission.objects.filter(codename__startswith="view_product"))
+    page = client.get(f"{PRODUCTS}{image.product_id}/change/").text
+    assert (image.url in page, "field-upload" in page) == (True, False)
 
 
 def test_a_double_click_makes_one_product(admin_client, monkeypatch):

@@ -89,6 +89,9 @@ def test_a_file_past_a_limit_is_refused(monkeypatch):
         read(b" " * (25 * 2**20 + 1))
     with pytest.raises(BadFile, match="took too long"):
         read(CLEAN, seconds=-1)
+    with pytest.raises(BadFile, match="more than 100,000 rows"):
+        read(HEADER + "A,Mug,,,1\n" * 100_001)
+    assert read(CLEAN + ",,,,\n" * 100_001) == ROWS
     monkeypatch.setattr(limits, "MOST_ROWS", 2)
     assert read(CLEAN) == ROWS
     with pytest.raises(BadFile, match="more than 2 rows"):

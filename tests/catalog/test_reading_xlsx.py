@@ -84,3 +84,10 @@ def test_a_small_file_that_unpacks_to_too_much_is_refused():
     assert len(content) < 2**20
     with pytest.raises(BadFile, match="unpacks to 101 MB"):
         read(content)
+
+
+def test_too_many_rows_are_refused_before_any_is_read():
+    row = b'<row><c><v>1</v></c><c s="0"/></row>'
+    content = rewritten(workbook(Products=MUG), (b"</sheetData>", row * 100_100 + b"</sheetData>"))
+    with pytest.raises(BadFile, match="more than 100,000 rows"):
+        read(content, seconds=-1)

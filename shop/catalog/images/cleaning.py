@@ -6,6 +6,7 @@ from io import BytesIO
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from PIL import Image, ImageCms, ImageOps
+from PIL.ExifTags import Base as Tag
 
 MOST_MEGABYTES = 15
 # A JPEG can be decoded straight to a smaller size. The others need memory for every pixel.
@@ -55,15 +56,16 @@ def _open(file: File) -> Image.Image:
 def _pixels(image: Image.Image) -> Image.Image:
     shrink = max(1, max(image.size) / LONGEST_SIDE)
     image.draft(None, (max(1, int(image.width / shrink)), max(1, int(image.height / shrink))))
-    ImageOps.exif_transpose(image, in_place=True)
-    profile = image.info.get("icc_profile")
+    orientation, profile = image.getexif().get(Tag.Orientation, 1), image.info.get("icc_profile")
     if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white.
         image = image.point(lambda value: value / 257).convert("L")
     if image.mode != "CMYK" and image.mode != (mode := "RGBA" if image.has_transparency_data else "RGB"):
         image = image.convert(mode)
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.LANCZOS)
     image = _in_srgb(image, profile)
-    return Image.frombytes(image.mode, image.size, image.tobytes())  # A new image has no metadata to pass on.
+    bare = Image.frombytes(image.mode, image.size, image.tobytes())  # A new image has no metadata to pass on.
+    bare.getexif()[Tag.Orientation] = orientation
+    return ImageOps.exif_transpose(bare)
 
 
 def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:

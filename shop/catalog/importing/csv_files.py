@@ -6,7 +6,7 @@ from itertools import chain, islice
 from .cells import Cell, Unreadable
 from .columns import NO_HEADER, Record, Table, find_columns, is_header
 from .decoding import find_encoding, open_text
-from .limits import HEADER_WITHIN, until
+from .limits import HEADER_WITHIN, MOST_ROWS, check_rows, until
 from .problems import BadFile
 
 SEPARATORS = ",;\t|"
@@ -14,9 +14,13 @@ SEPARATORS = ",;\t|"
 
 def read_csv(data: bytes, *, encoding: str, deadline: float) -> Table:
     notes: list[str] = []
-    text = open_text(data, find_encoding(data, encoding, notes))
+    encoding = find_encoding(data, encoding, notes)
+    text = open_text(data, encoding)
     top = list(islice(text, HEADER_WITHIN))
     above, separator = _find_header(top)
+    if data.count(b"\n") > MOST_ROWS:  # Counting is far quicker than reading.
+        everything = _rows(until(deadline, islice(open_text(data, encoding), above, None)), separator, above)
+        check_rows(sum(any(map(str.strip, cells)) for _, cells in everything) - 1)
     rows = _rows(until(deadline, chain(top[above:], text)), separator, above)
     _, header = next(rows)
     return Table(_records(rows, header, find_columns(dict(enumerate(header)), notes), separator), notes)

@@ -43,13 +43,14 @@ def confirm(kept: Import, *, fingerprint: str) -> Plan | None:
     if kept.outcome:
         return None
     plan = preview(kept)  # Before the transaction, which may not sit idle.
+    is_as_shown, outcome = plan.fingerprint == fingerprint, plan.summary
     with transaction.atomic(durable=True):
         waiting = Import.objects.filter(pk=kept.pk, outcome="")
         if not waiting.select_for_update(skip_locked=True).values("pk").first():
             return None
-        if plan.fingerprint != fingerprint:
+        if not is_as_shown:
             raise OutOfDate
-        waiting.update(outcome=plan.summary, rows=b"")
+        waiting.update(outcome=outcome, rows=b"")
         write_plan(plan)
     return plan
 

@@ -17,6 +17,8 @@ from .xlsx_sheets import Sheet
 # Styles and the like are loaded whole, and take many times their size.
 MOST_MEGABYTES_OF_STYLES = 10
 
+warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")  # Of features that we do not need.
+
 
 def read_xlsx(data: bytes, *, sheet: str, deadline: float) -> Table:
     notes: list[str] = []
@@ -24,6 +26,7 @@ def read_xlsx(data: bytes, *, sheet: str, deadline: float) -> Table:
         _check_unpacked_size(data)
         workbook = load_workbook(BytesIO(data), read_only=True, keep_links=False)
         chosen = _choose(workbook.worksheets, sheet, notes)
+        check_rows(chosen.fewest_rows() - HEADER_WITHIN)
         rows = until(deadline, chosen.rows())
         columns = find_columns(next(cells for _, cells in rows if is_header(cells)), notes)
         records: dict[int, dict[str, Cell]] = {}
@@ -37,8 +40,7 @@ def read_xlsx(data: bytes, *, sheet: str, deadline: float) -> Table:
 @contextmanager
 def _reporting_damage() -> Iterator[None]:
     try:
-        with warnings.catch_warnings(action="ignore", category=UserWarning):  # Of features that we do not need.
-            yield
+        yield
     except BadFile:
         raise
     except Exception as error:  # From zipfile, the XML parser or openpyxl, which has no error of its own.

@@ -4,6 +4,7 @@ This goes one level below openpyxl's `iter_rows`, which shows a formula that was
 trusts a sheet's stated size, and says nothing of merged cells.
 """
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
@@ -13,6 +14,8 @@ from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from .cells import EXACT_DIGITS, Cell, Number, Unreadable
+
+_END_OF_FILLED_ROW = re.compile(rb"(?:</v>(?<!<v></v>)|</is>)</c>(?:<c [^>]*/>)*</row>")
 
 
 class _Parser(WorkSheetParser):
@@ -38,6 +41,11 @@ class Sheet:
                 cells = {each["column"]: cell for each in found if (cell := self._cell(each))}
                 if cells:
                     yield line, cells
+
+    def fewest_rows(self) -> int:
+        """It has at least so many. Counting without parsing lets a sheet that is far too long be refused at once."""
+        with self.worksheet._get_source() as source:
+            return sum(len(_END_OF_FILLED_ROW.findall(chunk)) for chunk in iter(lambda: source.read(2**20), b""))
 
     def merged_cells(self) -> list[tuple[int, int, int]]:
         """Column, first row and last row. They are known once the rows have been read."""

@@ -13,27 +13,14 @@ from shop.catalog.money import format_money
 
 from . import catalog_files
 from .catalog_images import ImageInline, thumbnail
+from .catalog_variants import ChangesOnlyForm, VariantInline
 
 SKUS_SHOWN = 3
 
 
-class VariantInline(admin.StackedInline):
-    model = Variant
-    fields = [("sku", "name", "list_price")]
-    min_num = 1
-    extra = 0
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Variant]:
-        return super().get_queryset(request).select_related("product")
-
-    def get_formset(self, request: HttpRequest, obj: Product | None = None, **kwargs: Any) -> Any:
-        formset = super().get_formset(request, obj, validate_min=True, **kwargs)
-        formset.default_error_messages = {"too_few_forms": "A product needs a variant, with its SKU and price."}
-        return formset
-
-
 @admin.register(Product)
 class ProductAdmin(admin.ModelAdmin):
+    form = ChangesOnlyForm
     list_display = ["product", "skus", "list_price"]
     search_fields = ["name", "variants__sku"]
     search_help_text = "By name or SKU."
@@ -61,7 +48,7 @@ class ProductAdmin(admin.ModelAdmin):
         return super().get_queryset(request).prefetch_related("variants", "images")
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return super().changelist_view(request, {"may_import": catalog_files.may_import(request)})
+        return super().changelist_view(request, {"title": "Products", "may_import": catalog_files.may_import(request)})
 
     @admin.display(ordering="name")
     def product(self, product: Product) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest
 from django.utils.html import format_html
 
 from shop.catalog import images
@@ -78,6 +79,10 @@ class ImageInline(admin.StackedInline):
     fields = [("preview", "upload", "description", "position", "stored")]
     readonly_fields = ["preview"]
     extra = 1
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        may_upload = self.has_add_permission(request, obj) or self.has_change_permission(request, obj)
+        return self.fields if may_upload else [("preview", "description", "position")]
 
     def preview(self, image: ProductImage) -> str:
         if upload := getattr(image, "waiting_upload", None):
