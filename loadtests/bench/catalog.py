@@ -94,9 +94,14 @@ def _step(stack: Stack, name: str, expected: str, action: Callable[..., str], *a
     worked = expected in running.result()
     print(
         f"{name:<28}{time.monotonic() - began:6.1f} s{peak:6.0f} MB",
-        "" if worked else f"FAILED: {running.result()[-500:]}",
+        "" if worked else f"FAILED: {_complaint(running.result())}",
     )
     return not worked or peak >= GOAL_MEGABYTES
+
+
+def _complaint(output: str) -> str:
+    on_page = re.search(r'class="errornote".*?>(.*?)<', output)
+    return on_page[1] if on_page else output[-500:]
 
 
 def _command_size() -> float:

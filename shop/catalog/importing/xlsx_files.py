@@ -4,15 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from itertools import takewhile
-from typing import Any
-
-from openpyxl import load_workbook
 
 from .cells import Cell
 from .columns import NO_HEADER, Table, find_columns, is_header
-from .limits import HEADER_WITHIN, MOST_UNPACKED_MEGABYTES, check_rows, until
+from .limits import HEADER_WITHIN, MOST_UNPACKED_MEGABYTES, check_rows
 from .problems import BadFile, quoted
-from .xlsx_sheets import Sheet
+from .xlsx_sheets import Sheet, Workbook
 
 # Styles and the like are loaded whole, and take many times their size.
 MOST_MEGABYTES_OF_STYLES = 10
@@ -24,10 +21,9 @@ def read_xlsx(data: bytes, *, sheet: str, deadline: float) -> Table:
     notes: list[str] = []
     with _reporting_damage():
         _check_unpacked_size(data)
-        workbook = load_workbook(BytesIO(data), read_only=True, keep_links=False)
-        chosen = _choose(workbook.worksheets, sheet, notes)
+        chosen = _choose(Workbook(data, deadline).sheets, sheet, notes)
         check_rows(chosen.fewest_rows() - HEADER_WITHIN)
-        rows = until(deadline, chosen.rows())
+        rows = chosen.rows()
         columns = find_columns(next(cells for _, cells in rows if is_header(cells)), notes)
         records: dict[int, dict[str, Cell]] = {}
         for line, cells in rows:
@@ -60,35 +56,35 @@ def _check_unpacked_size(data: bytes) -> None:
         raise BadFile(f"The workbook has more than {MOST_MEGABYTES_OF_STYLES} MB of styles. Save it as CSV.")
 
 
-def _choose(worksheets: list[Any], name: str, notes: list[str]) -> Sheet:
+def _choose(sheets: list[Sheet], name: str, notes: list[str]) -> Sheet:
     if name:
-        candidates = [each for each in worksheets if each.title.casefold() == name.casefold()]
+        candidates = [each for each in sheets if each.title.casefold() == name.casefold()]
         if not candidates:
-            raise BadFile(f"There is no sheet named {quoted(name)}, only {_titles(worksheets)}.")
+            raise BadFile(f"There is no sheet named {quoted(name)}, only {_titles(sheets)}.")
     else:
-        candidates = [each for each in worksheets if each.sheet_state == "visible"]
-    found = [each for each in candidates if _has_header(Sheet(each))]
+        candidates = [each for each in sheets if each.visible]
+    found = [each for each in candidates if _has_header(each)]
     if not found:
         raise BadFile(NO_HEADER)
     if len(found) > 1:
         raise BadFile(f"More than one sheet has products: {_titles(found)}. Choose the sheet.")
-    if len(worksheets) > 1:
+    if len(sheets) > 1:
         notes.append(f"Only the sheet {_titles(found)} was read.")
-    return Sheet(found[0])
+    return found[0]
 
 
 def _has_header(sheet: Sheet) -> bool:
     return any(is_header(cells) for _, cells in takewhile(lambda row: row[0] <= HEADER_WITHIN, sheet.rows()))
 
 
-def _titles(worksheets: list[Any]) -> str:
-    return ", ".join(quoted(each.title) for each in worksheets)
+def _titles(sheets: list[Sheet]) -> str:
+    return ", ".join(quoted(each.title) for each in sheets)
 
 
 def _fill_merged_cells(sheet: Sheet, columns: dict[str, int], records: dict[int, dict[str, Cell]]) -> None:
     """A name that is merged down over its variants' rows is stored in the first of them only."""
     names = {at: name for name, at in columns.items()}
-    for column, first, last in sheet.merged_cells():
+    for column, first, _, last in sheet.merged:
         if column in names and first in records:
-            for line in records.keys() & range(first + 1, last + 1):
+            for line in filter(records.__contains__, range(first + 1, last + 1)):
                 records[line][names[column]] = records[first][names[column]]
