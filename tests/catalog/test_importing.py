@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from shop.catalog import listing
 from shop.catalog.importing import BadFile, BadRows, plan_import, read_file, write_plan
+from shop.catalog.importing.cells import tidy
 from shop.catalog.models import Product, Variant
 
 from .files import HEADER, catalogue, export, load, opened
@@ -115,7 +116,7 @@ def text(most):
 
 
 def filled(most):
-    return text(most).filter(lambda each: each.strip().strip("\u200b\ufeff"))
+    return text(most).filter(lambda each: tidy(each.strip()))
 
 
 SKUS = filled(10).map(str.strip) | st.sampled_from(["7", "007", "a", "A", "1.5E+10", '="7"', "sku", "1,001"])
@@ -126,7 +127,7 @@ VARIANTS = st.tuples(st.integers(0, 2), SKUS, text(10), st.integers(0, 10**12))
 @given(
     currency=st.sampled_from(["USD", "VND", "KWD"]),
     named=st.lists(st.tuples(filled(20) | st.just("Mug"), text(20)), min_size=3, max_size=3),
-    variants=st.lists(VARIANTS, max_size=5, unique_by=lambda each: each[1]),
+    variants=st.lists(VARIANTS, max_size=5, unique_by=lambda each: tidy(each[1])),
 )
 def test_export_then_import_changes_nothing(settings, currency, named, variants):
     settings.CURRENCY = currency
