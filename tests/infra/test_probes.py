@@ -2,7 +2,6 @@ import socket
 from contextlib import contextmanager
 
 import pytest
-from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models.functions import Now
@@ -12,6 +11,7 @@ from shop.accounts.models import User
 from shop.infra.jobs.models import JobRun
 from shop.infra.jobs.registry import JOBS
 from shop.infra.nodes.readiness import missing_migrations, needed_migrations
+from shop.infra.storage import media
 from tests.support.api import Shopper
 from tests.support.selling import make_buyer, make_sale
 
@@ -23,7 +23,7 @@ MONITOR = {"Authorization": f"Bearer {TOKEN}", "Host": "192.0.2.7:8000"}
 def working(transactional_db, settings):
     """As the jobs' rows are just after a pulse."""
     settings.MONITOR_TOKEN = TOKEN
-    default_storage.ensure_bucket()
+    media().ensure_bucket()
     JobRun.objects.bulk_create(JobRun(job=name, scheduled_for=Now(), started_at=Now()) for name in JOBS)
 
 
@@ -86,6 +86,13 @@ def test_the_report_is_closed_to_others(client, db, settings, token, offered):
     settings.MONITOR_TOKEN = token
     client.force_login(make_buyer())
     assert client.get("/health/", headers={"Authorization": offered}).status_code == 401
+
+
+@pytest.mark.parametrize(("option", "status"), [("secret_key", 403), ("bucket_name", 404)])
+def test_the_report_finds_wrong_storage_settings(client, working, monkeypatch, option, status):
+    monkeypatch.setattr(media(), option, "wrong")
+    found = client.get("/health/", headers=MONITOR).json()["checks"]["storage"]
+    assert found == f"S3 answered {status} for the bucket."
 
 
 def test_staff_sign_in_and_get_a_page(client, working):

@@ -2,9 +2,7 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 
-from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.db import connections
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -12,32 +10,12 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from health_check import checks
 from health_check.base import HealthCheck, HealthCheckResult
-from health_check.exceptions import ServiceUnavailable
 
 from shop.infra.jobs.health import Jobs, Workers
 from shop.infra.metrics.scraping import is_monitor
 from shop.infra.nodes.readiness import Migrations
-from shop.infra.redis.clients import REDIS_ERRORS, client_for
 
-
-@dataclass
-class Redis(HealthCheck):  # type: ignore[misc]
-    setting: str
-
-    def run(self) -> None:
-        try:
-            client_for(getattr(settings, self.setting)).ping()
-        except REDIS_ERRORS as error:
-            raise ServiceUnavailable("Redis is not answering.") from error
-
-
-class Storage(checks.Storage):  # type: ignore[misc]
-    def run(self) -> None:
-        try:
-            super().run()
-        except Exception as error:
-            raise ServiceUnavailable("A file could not be written, read back and deleted.") from error
-
+from .servers import Redis, Storage
 
 CHECKS: dict[str, HealthCheck] = {
     "postgres": checks.Database(),
