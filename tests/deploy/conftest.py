@@ -38,5 +38,5 @@ def running():
     """A whole stack, side by side with the servers of `./dev test`, for a user whose shell names a proxy."""
     with awkward_dev() as dev:
         dev.environment["http_proxy"] = f"http://127.0.0.1:{free_port()}"
-        dev("up", "--detach")
+        dev("up", "--detach", DRAIN_SECONDS="0")
         yield dev

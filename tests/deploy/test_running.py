@@ -74,6 +74,15 @@ def test_a_bad_restart_stops_nothing(running, name, settings, cause):
     assert running.ps() == before
 
 
+def test_reload_replaces_a_nodes_workers_and_keeps_its_master(running):
+    master = psutil.Process(running.ps()["live-1"]["pid"])
+    before = set(master.children())
+    running("reload", "live-1")
+    assert master.is_running()
+    assert len(set(master.children()) - before) == len(master.children()) == 1
+    assert "cannot be reloaded" in running.attempt("reload", "postgres").stderr
+
+
 def test_every_killed_process_comes_back_and_its_workers_do_not_linger(running):
     before, image = running.ps(), product_image(running)
     masters = [psutil.Process(row["pid"]) for row in before.values()]

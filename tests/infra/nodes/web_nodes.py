@@ -60,7 +60,6 @@ def web_node(folder, *options, **settings):
     node.deploy("first")
     database = urlsplit(os.environ["DATABASE_URL"])._replace(path=connection.settings_dict["NAME"]).geturl()
     environment = os.environ | {
-        "DJANGO_SETTINGS_MODULE": "config.settings",
         "DATABASE_URL": database,
         "WEB_CONCURRENCY": "1",
         "WEB_THREADS": str(THREADS),
@@ -69,6 +68,7 @@ def web_node(folder, *options, **settings):
         "PYTHONDONTWRITEBYTECODE": "1",
         **settings,
     }
+    environment.pop("DJANGO_SETTINGS_MODULE", None)  # A node must start without it.
     command = [sys.executable, "-m", "gunicorn", "--config=python:config.gunicorn", f"--bind={HOST}:{node.port}"]
     with (folder / "log").open("w") as log:
         node.process = subprocess.Popen(
