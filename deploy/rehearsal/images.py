@@ -18,7 +18,7 @@ BUILDAH = ["buildah", "--storage-driver=overlay", f"--root={SCRATCH / 'images'}"
 # Like python:3.13-slim-trixie, with no compiler, curl or wget. tini is Docker's `init`, and busybox is Alpine's wget.
 BASE = "localhost/base"
 PACKAGES = (
-    "base-files,base-passwd,bash,dash,coreutils,findutils,libc-bin,util-linux,passwd,"
+    "base-files,base-passwd,bash,dash,coreutils,findutils,libc-bin,libstdc++6,util-linux,passwd,"
     "python3-venv,python-is-python3,netbase,tzdata,tini,busybox"
 )
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
