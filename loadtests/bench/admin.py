@@ -3,6 +3,7 @@
 import argparse
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -63,7 +64,7 @@ def _time_pages(desk: Desk) -> dict[str, float]:
         ", page 10": "?p=10",
         ", by total": "?o=-7",
         ", one sale's paid ones": f"?sale__id__exact={desk.sale_id}&status__exact=paid",
-        ", refunded (1 in 1,000)": "?status__exact=refunded",
+        ", the 60 refunded ones": "?status__exact=refunded",
         ", searched by number": f"?q={number}",
         ", searched by email": "?q=buyer500@",
         ", searched by name": f"?q={name}",
@@ -88,16 +89,15 @@ def _export(desk: Desk, orders: int) -> bool:
 
 
 def _checkout(desk: Desk, options: argparse.Namespace) -> bool:
-    crowds, speeds, all_bought = batched(desk.sale.tokens, options.buyers), [], True
+    crowds, runs = batched(desk.sale.tokens, options.buyers), []
     for watchers in [0, *[0, options.watchers] * options.runs]:  # The first warms up.
         with _watching(desk, watchers):
-            run = rush(desk.stack.port("nginx"), desk.sale, next(crowds), at_once=32)
-        speeds.append(run.per_second)
-        all_bought &= set(run.answers) == {201}
-    alone, watched = median(speeds[1::2]), median(speeds[2::2])
+            runs.append(rush(desk.stack.port("nginx"), desk.sale, next(crowds), at_once=32))
+    alone, watched = (median(run.per_second for run in runs[first::2]) for first in (1, 2))
+    answers = sum((run.answers for run in runs[1:]), Counter[int]())
     print(f"Checkout in that sale: {alone:.0f} orders a second unwatched, {watched:.0f} with", end=" ")
-    print(f"{options.watchers} watchers, or {watched / alone:.2f} of its speed. Everyone got an order: {all_bought}.")
-    return all_bought and watched / alone >= LEAST_OF_SPEED
+    print(f"{options.watchers} watchers, or {watched / alone:.2f} of its speed. Answers: {dict(answers)}.")
+    return set(answers) == {201} and watched / alone >= LEAST_OF_SPEED
 
 
 @contextmanager
