@@ -10,6 +10,8 @@ from typing import Any
 import redis
 import redis.sentinel
 
+RETURN_SECONDS = 0.05  # How long a caller waits to see whether a silent server has just answered another.
+
 _deadline = ContextVar("redis_deadline", default=math.inf)
 
 
@@ -72,8 +74,8 @@ class Pool(redis.BlockingConnectionPool):
         self._silent, self._trying = False, threading.Lock()
 
     def get_connection(self, *args: Any, **kwargs: Any) -> Any:
-        if self._silent:
-            return self._try_again()
+        if self._silent and (connection := self._try_again()):
+            return connection
         began = time.monotonic()
         try:
             return super().get_connection()
@@ -82,9 +84,12 @@ class Pool(redis.BlockingConnectionPool):
             raise
 
     def _try_again(self) -> Any:
-        if not self._trying.acquire(blocking=False):
+        """None if another caller's try has just worked."""
+        if not self._trying.acquire(timeout=time_left(RETURN_SECONDS)):
             raise redis.TimeoutError("Redis is not answering.")
         try:
+            if not self._silent:
+                return None
             with time_limit(self._brief):
                 connection = super().get_connection()
             self._silent = False
