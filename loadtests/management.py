@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MANAGE = Path(__file__).resolve().parent.parent / "manage.py"
+STRATEGIES = ["select_for_update", "redis_lock", "optimistic", "atomic"]
 
 
 @dataclass(frozen=True)

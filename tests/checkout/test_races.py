@@ -24,7 +24,7 @@ def test_last_unit_goes_to_one_of_many_buyers(strategy):
 
 
 def test_control_with_no_lock_oversells_and_the_audit_sees_it(settings):
-    settings.CHECKOUT_STRATEGY = "tests.checkout.unlocked.Unlocked"
+    settings.CHECKOUT_STRATEGY = "loadtests.unlocked.Unlocked"
     make_sale(stock=1)
     assert rush(make_buyers(16))["ok"] > 1
     assert any("oversold" in difference for difference in differences())

@@ -11,11 +11,11 @@ from deploy.local.lifecycle import temporary_stack
 from deploy.local.redis_process import ask
 from deploy.local.redis_sentinel import SERVERS
 from deploy.local.supervisor import Supervisor
+from loadtests.drills.sentinel import cut_off, revive, roles
+from loadtests.processes import crash
 from shop.infra.locks import store
 from tests.infra.locks.rivals import until
 from tests.support.running_shop import RunningShop, answers
-
-from .processes import crash, cut_off, revive, roles
 
 STOCK, BUYERS = 150, 200
 

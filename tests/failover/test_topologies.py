@@ -10,11 +10,11 @@ from deploy.local.redis_alone import start_redis, temporary_redis
 from deploy.local.redis_cluster import SLOTS
 from deploy.local.redis_sentinel import SENTINELS
 from deploy.local.supervisor import Supervisor
+from loadtests.drills.sentinel import roles
+from loadtests.processes import crash, frozen
 from shop.infra.locks import Lock, LockUnavailable, store
 from shop.infra.redis import clients
 from tests.infra.locks.rivals import LONG, until
-
-from .processes import crash, frozen, roles
 
 
 @pytest.fixture

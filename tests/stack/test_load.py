@@ -27,7 +27,7 @@ def test_checkout_alone_from_two_locust_workers(shop, tmp_path):
 
 
 def test_a_run_that_oversells_fails(shop, tmp_path):
-    shop.restart("web-1", "web-2", CHECKOUT_STRATEGY="tests.checkout.unlocked.Unlocked")
+    shop.restart("web-1", "web-2", CHECKOUT_STRATEGY="loadtests.unlocked.Unlocked")
     try:
         result = load(shop, tmp_path, "--scenario=checkout", "--stock=5", "--buyers=100")
     finally:

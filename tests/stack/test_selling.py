@@ -45,7 +45,7 @@ def test_exactly_the_stock_is_sold(shop, nodes, strategies):
 
 
 def test_control_with_no_lock_oversells_under_the_same_race(shop, nodes):
-    nodes(*["tests.checkout.unlocked.Unlocked"] * 2)
+    nodes(*["loadtests.unlocked.Unlocked"] * 2)
     sale, rounds = last_unit_ten_times(shop)
     assert max(answers(responses)[201] for responses in rounds) > 1
     audit = shop.manage("audit", f"--sale={sale.sale}")
