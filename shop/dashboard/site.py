@@ -3,6 +3,9 @@ from typing import Any
 from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest
+from django.urls import path
+
+from .capacity.page import planner
 
 # A model that is not named here is listed under the last heading.
 SECTIONS = {
@@ -16,6 +19,9 @@ class MerchantSite(admin.AdminSite):
     site_header = site_title = settings.SHOP_NAME
     index_title = "Your shop"
     enable_nav_sidebar = False  # The header has the links, on a phone too.
+
+    def get_urls(self) -> list[Any]:
+        return [path("capacity/", self.admin_view(planner), name="capacity"), *super().get_urls()]
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         """By what a merchant does, and not by Django app."""

@@ -1,0 +1,1 @@
+"""How many workers a crowd needs, by queueing theory. See docs/capacity.md."""
