@@ -18,6 +18,7 @@ COMMANDS: dict[str, Callable[..., int]] = {
     "load": partial(commands.run_module, "loadtests.load"),
     "bench": partial(commands.run_module, "loadtests.bench"),
     "drill": partial(commands.run_module, "loadtests.drills"),
+    "lab": partial(commands.run_module, "loadtests.lab"),
     "lint": commands.lint,
     "check-containers": partial(commands.run_module, "deploy.rehearsal", []),
     "pin": commands.pin,

@@ -10,6 +10,7 @@ PASS_THROUGH = {
     "load": "aim Locust at the running shop, then audit it",
     "bench": "run a benchmark on a stack of its own",
     "drill": "break one thing in the middle of a sale, and audit it",
+    "lab": "short demonstrations of why the shop is built as it is",
 }
 
 

@@ -1,0 +1,1 @@
+EVERY_SECONDS = 2
