@@ -2,16 +2,20 @@
 
 import threading
 from contextlib import suppress
+from statistics import fmean
 from typing import Self
 
 import psycopg
 
+COUNT = "SELECT count(*), count(*) FILTER (WHERE state != 'idle') FROM pg_stat_activity WHERE application_name = 'web'"
+
 
 class ConnectionWatch:
-    """In a `with` block, keeps the highest count in `peak`."""
+    """In a `with` block, counts those that are open, and those in a statement or a transaction."""
 
     def __init__(self, database_url: str) -> None:
         self.peak = 0
+        self._in_use: list[int] = []
         self._url, self._done = database_url, threading.Event()
         self._thread = threading.Thread(target=self._watch)
 
@@ -23,9 +27,14 @@ class ConnectionWatch:
         self._done.set()
         self._thread.join()
 
+    @property
+    def mean_in_use(self) -> float:
+        return fmean(self._in_use or [0])
+
     def _watch(self) -> None:
-        count = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'web'"
-        while not self._done.wait(0.5):
+        while not self._done.wait(0.1):
             with suppress(psycopg.OperationalError), psycopg.connect(self._url, autocommit=True) as database:
-                while not self._done.wait(0.25):
-                    self.peak = max(self.peak, *next(database.execute(count)))
+                while not self._done.wait(0.1):
+                    [(opened, in_use)] = database.execute(COUNT)
+                    self.peak = max(self.peak, opened)
+                    self._in_use.append(in_use)

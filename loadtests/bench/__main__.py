@@ -3,8 +3,13 @@
 import importlib
 import sys
 
+from deploy.local.errors import DevError
+
 BENCHMARKS = {
     "checkout": "orders and refusals a second under each strategy (the default)",
+    "history": "checkout with no past orders and with a million",
+    "soak": "a web worker's memory over 100,000 requests",
+    "planner": "the capacity planner's prediction beside a measured run",
     "locks": "our Redis lock beside redis-py's and python-redis-lock",
     "lapsing": "sweeping lapsed holds while checkout goes on",
     "queue": "asking for a place with 1,000 and with 100,000 waiting",
@@ -27,4 +32,7 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except DevError as error:
+        sys.exit(f"dev: {error}")

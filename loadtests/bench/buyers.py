@@ -1,61 +1,81 @@
-"""Buyers for benchmarks: a client light enough not to be what is measured."""
+"""Two kinds of crowd: one that waits for its answers, and one that keeps coming regardless."""
 
 import asyncio
 import json
+import random
 import time
-import uuid
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from statistics import quantiles
 
-from deploy.local.ports import HOST
+import uvloop
+
 from loadtests.management import DemoSale
 
-LONGEST_SECONDS = 300
+from . import client
+
+LONGEST_SECONDS = 600
 
 
 @dataclass
 class Rush:
     seconds: float = 0
-    waits: list[float] = field(default_factory=list)
-    answers: Counter[int] = field(default_factory=Counter)  # By HTTP status.
+    waits: dict[int, list[float]] = field(default_factory=lambda: defaultdict(list))  # By HTTP status.
     orders: list[str] = field(default_factory=list)
 
     @property
-    def per_second(self) -> float:
-        return len(self.waits) / self.seconds
+    def answers(self) -> Counter[int]:
+        return Counter({status: len(waits) for status, waits in self.waits.items()})
 
-    def milliseconds(self, percentile: int) -> float:
-        return 1000 * quantiles(self.waits, n=100, method="inclusive")[percentile - 1]
+    @property
+    def per_second(self) -> float:
+        return self.answers.total() / self.seconds
+
+    def milliseconds(self, percentile: int, *statuses: int) -> float:
+        """Of the answers with these statuses, or of all."""
+        waits = sorted(wait for status in statuses or self.waits for wait in self.waits.get(status, ()))
+        return 1000 * waits[len(waits) * percentile // 100] if waits else 0
+
+    async def send(self, port: int, request: bytes, *, due: float) -> None:
+        status, body = await client.send(port, request)
+        self.waits[status].append(time.perf_counter() - due)
+        if status == 201:
+            self.orders.append(json.loads(body)["id"])
 
 
 def rush(port: int, sale: DemoSale, tokens: Iterable[str], *, at_once: int, until: Callable[[], bool] = bool) -> Rush:
-    """Each token orders one unit, on a new connection."""
-    result, body = Rush(), json.dumps({"lines": [{"sku": sale.skus[0], "quantity": 1}]})
-    head = (
-        f"POST /api/v1/sales/{sale.sale}/orders HTTP/1.1\r\nHost: {HOST}\r\nConnection: close\r\n"
-        f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n"
-    )
+    """Closed loop: so many buyers at once, and as each gets an answer the next takes their place."""
+    result, requests = Rush(), client.orders(sale, tokens)
 
-    async def buy_in_turn(queue: Iterator[str]) -> None:
-        for token in queue:
-            began = time.perf_counter()
-            reader, writer = await asyncio.open_connection(HOST, port)
-            writer.write(f"{head}X-Session-Token: {token}\r\nIdempotency-Key: {uuid.uuid4()}\r\n\r\n{body}".encode())
-            reply = await reader.read()
-            writer.close()
-            result.waits.append(time.perf_counter() - began)
-            result.answers[status := int(reply[9:12])] += 1
-            if status == 201:
-                result.orders.append(json.loads(reply.partition(b"\r\n\r\n")[2])["id"])
+    async def buy_in_turn() -> None:
+        for request in requests:
+            await result.send(port, request, due=time.perf_counter())
             if until():
                 return
 
     async def run() -> None:
-        queue, began = iter(tokens), time.perf_counter()
-        await asyncio.wait_for(asyncio.gather(*(buy_in_turn(queue) for _ in range(at_once))), LONGEST_SECONDS)
+        began = time.perf_counter()
+        await asyncio.wait_for(asyncio.gather(*(buy_in_turn() for _ in range(at_once))), LONGEST_SECONDS)
         result.seconds = time.perf_counter() - began
 
-    asyncio.run(run())
+    uvloop.run(run())
+    return result
+
+
+def after(seconds: float) -> Callable[[], bool]:
+    deadline = time.perf_counter() + seconds
+    return lambda: time.perf_counter() > deadline
+
+
+async def arrive(port: int, requests: Iterator[bytes], *, rate: float, seconds: float, warm_up: float = 0) -> Rush:
+    """Open loop: requests come at random, at this rate. A wait counts from when one was due, not when it was sent."""
+    result, early, dice = Rush(seconds), Rush(), random.Random(rate)
+    began = due = time.perf_counter()
+    async with asyncio.timeout(LONGEST_SECONDS), asyncio.TaskGroup() as sent:
+        while (due := due + dice.expovariate(rate)) < began + warm_up + seconds:
+            if (ahead := due - time.perf_counter()) > 0:
+                await asyncio.sleep(ahead)
+            counted_in = early if due < began + warm_up else result
+            sent.create_task(counted_in.send(port, next(requests), due=min(due, time.perf_counter())))
+    result.orders += early.orders
     return result
