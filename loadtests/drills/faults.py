@@ -6,8 +6,8 @@ import time
 
 from deploy.local import application
 from deploy.local.redis_sentinel import SERVERS
-from loadtests.processes import crash, family, frozen, restart, send, start, stop
-from loadtests.waiting import wait_for
+from deploy.local.reloading import reload_node
+from loadtests.processes import crash, frozen, restart, send, start, stop
 
 from . import sentinel
 from .catching import wait_for_mid_job, worker_in_mid_checkout
@@ -23,7 +23,7 @@ def rolling_deploy(scene: Scene) -> None:
         restart(scene.stack, *names)
     restart(scene.stack, "worker")
     for node in application.WEB_NODES:
-        _reload(scene, node)
+        reload_node(scene.stack, node)
 
 
 def worker_killed(scene: Scene) -> None:
@@ -107,12 +107,6 @@ def gateway_slow(scene: Scene) -> None:
     scene.tell_gateway(delay=3, webhook="never")
     time.sleep(15)
     scene.tell_gateway(delay=0, webhook="twice")
-
-
-def _reload(scene: Scene, node: str) -> None:
-    master, *workers = family(scene.stack, node)
-    master.send_signal(signal.SIGHUP)
-    wait_for(f"{node} to reload", lambda: not any(worker.is_running() for worker in workers))
 
 
 def _redis_servers(scene: Scene) -> tuple[str, ...]:

@@ -87,9 +87,8 @@ def _time_recovery(scene: Scene) -> float:
 
 
 def _jobs_ran(scene: Scene, *, since: datetime) -> datetime | None:
-    first: datetime | None
-    [(first,)] = scene.sql("SELECT min(started_at) FROM jobs_jobrun WHERE state = 'done' AND started_at > %s", since)
-    return first
+    runs = scene.sql("SELECT started_at FROM jobs_jobrun WHERE state = 'done' AND started_at > %s", since)
+    return min((started_at for (started_at,) in runs), default=None)
 
 
 def _settle(scene: Scene, onlookers: Onlookers) -> list[str]:

@@ -24,7 +24,7 @@ ROW = "{:<24}{:>16}{:>16}"
 
 def run() -> bool:
     as_expected = []
-    with lifecycle.temporary_stack({"WEB_CONCURRENCY": "1", "RATE_LIMITS": "off", "DRAIN_SECONDS": "0"}) as stack:
+    with lifecycle.temporary_stack({"WEB_CONCURRENCY": "1", "RATE_LIMITS": "off"}) as stack:
         shop = Management(application.environment(stack))
         print(f"\nOrders for {ROUNDS} last units. The wrong ways make a 50 ms call between check and write.\n")
         print(ROW.format("guard", *NODES))
