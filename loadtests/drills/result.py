@@ -36,8 +36,8 @@ class Result:
         return sum(answer.failed for answer in self.answers)
 
     @property
-    def longest_wait(self) -> float:
-        return max(answer.answered_at - answer.asked_at for answer in self.answers)
+    def slowest(self) -> Answer:
+        return max(self.answers, key=lambda answer: answer.seconds)
 
     def faults_found(self) -> Iterator[str]:
         yield from self.problems
@@ -61,9 +61,9 @@ class Result:
     def lines(self) -> Iterator[str]:
         yield "Shoppers saw:"
         for step in sorted({answer.step for answer in self.answers}):
-            seen = Counter(str(answer).strip() for answer in self.answers if answer.step == step)
+            seen = Counter(str(answer) for answer in self.answers if answer.step == step)
             yield f"  {step:<9}" + ", ".join(f"{what} ({count})" for what, count in seen.most_common())
-        yield f"The longest wait for an answer was {self.longest_wait:.1f} s."
+        yield f"The longest wait was {self.slowest.seconds:.1f} s ({self.slowest.step}: {self.slowest})."
         if self.recovery is not None:
             yield f"Service was back {self.recovery:.1f} s after the fault ended."
         yield from (self.audit.stdout + self.audit.stderr).splitlines()[:MOST_LINES]
@@ -77,6 +77,6 @@ def table(results: list[Result]) -> Iterator[str]:
     yield row.format("drill", "strategy", "requests", "failed", "longest wait s", "recovery s", "result")
     for each in results:
         recovery = "-" if each.recovery is None else f"{each.recovery:.1f}"
-        figures = len(each.answers), each.failed_requests, f"{each.longest_wait:.1f}", recovery
+        figures = len(each.answers), each.failed_requests, f"{each.slowest.seconds:.1f}", recovery
         strategy = each.strategy.rpartition(".")[2]
         yield row.format(each.drill.name, strategy, *figures, "passed" if each.passed else "FAILED")

@@ -29,8 +29,14 @@ class Answer:
     def failed(self) -> bool:
         return self.status == NO_ANSWER or self.status >= 500
 
+    @property
+    def seconds(self) -> float:
+        return self.answered_at - self.asked_at
+
     def __str__(self) -> str:
-        return "no answer" if self.status == NO_ANSWER else "ok" if self.status < 400 else f"{self.status} {self.code}"
+        if self.status == NO_ANSWER:
+            return "no answer"
+        return "ok" if self.status < 400 else f"{self.status} {self.code}".strip()
 
 
 @dataclass
