@@ -24,7 +24,7 @@ class Onlookers:
     def read_pages(self) -> None:
         client, slug = requests.Session(), self.scene.sale.sale
         while True:
-            for path in (f"/sales/{slug}/", f"/api/v1/sales/{slug}", "/accounts/login/"):
+            for path in ("/sales/midnight/", f"/api/v1/sales/{slug}", "/accounts/login/"):
                 self.scene.witness.ask(client, "page", "GET", self.scene.url(path))
                 self.scene.witness.pause(0.05)
 
