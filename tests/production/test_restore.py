@@ -1,5 +1,6 @@
 """docs/backup.md, from the backup to the first new order."""
 
+import os
 import stat
 import time
 
@@ -7,8 +8,9 @@ import psycopg
 import pytest
 from django.conf import settings
 from django.core.management import CommandError, call_command
+from django.db import connection as database
 
-from shop.infra.backups import BackupError, objects
+from shop.infra.backups import BackupError, dumps, objects
 from tests.deploy.terminal import wait_until
 
 from . import files
@@ -73,6 +75,24 @@ def test_a_backup_that_fails_leaves_no_dump_and_deletes_none(db, monkeypatch, tm
     with pytest.raises(CommandError, match="pg_dump is not on PATH"):
         call_command("backup", tmp_path, keep=1)
     assert list(tmp_path.iterdir()) == [old]
+
+
+def test_a_backup_gives_up_on_a_table_that_stays_locked(db, client_programs, monkeypatch, tmp_path):
+    monkeypatch.setattr(dumps, "LOCK_WAIT_MS", 100)
+    with database.cursor() as cursor:
+        cursor.execute("SET LOCAL idle_in_transaction_session_timeout = '60s'; LOCK TABLE django_migrations")
+    with pytest.raises(CommandError, match="LOCK TABLE"):
+        call_command("backup", tmp_path, only="database")
+
+
+def test_the_draft_of_a_backup_that_was_killed_is_removed(db, client_programs, tmp_path):
+    abandoned, under_way = drafts = [tmp_path / f"{dumps.DRAFT_PREFIX}{name}" for name in "ab"]
+    for folder in drafts:
+        folder.mkdir()
+        (folder / "dump").touch()
+    os.utime(abandoned, (0, 0))
+    call_command("backup", tmp_path, only="database")
+    assert (abandoned.exists(), under_way.exists()) == (False, True)
 
 
 def test_a_folder_with_no_dump_is_refused(tmp_path):

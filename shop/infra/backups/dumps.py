@@ -1,8 +1,10 @@
 """The database, through PostgreSQL's own pg_dump and pg_restore."""
 
 import os
+import shutil
 import subprocess
 import tempfile
+import time
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,6 +12,10 @@ from django.core.management import call_command
 from django.db import connection
 
 from . import BackupError
+
+LOCK_WAIT_MS = 60_000  # pg_dump lifts the role's timeouts, and would wait for ever.
+DRAFT_PREFIX = ".unfinished-dump-"
+ABANDONED_AFTER = 24 * 3600
 
 
 def in_folder(folder: Path) -> list[Path]:
@@ -20,8 +26,9 @@ def in_folder(folder: Path) -> list[Path]:
 def dump(folder: Path) -> Path:
     """One moment of the database, taken while the shop goes on selling."""
     path = folder / f"database-{datetime.now(UTC):%Y%m%dT%H%M%S}Z.dump"
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".unfinished-") as drafts:
-        _run("pg_dump", "--format=custom", f"--file={drafts}/dump")
+    _remove_abandoned_drafts(folder)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=DRAFT_PREFIX) as drafts:
+        _run("pg_dump", "--format=custom", f"--lock-wait-timeout={LOCK_WAIT_MS}", f"--file={drafts}/dump")
         (draft := Path(drafts, "dump")).chmod(0o600)
         return draft.replace(path)
 
@@ -41,6 +48,13 @@ def load(path: Path) -> None:
         cursor.execute("ANALYZE")
     # A dump has no settings of the role, and so no timeouts. It may also be older than this code.
     call_command("migrate", interactive=False, verbosity=0)
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """A backup that was killed leaves its draft. A recent one may be another backup's, still under way."""
+    for drafts in folder.glob(f"{DRAFT_PREFIX}*"):
+        if time.time() - drafts.stat().st_mtime > ABANDONED_AFTER:
+            shutil.rmtree(drafts)
 
 
 def _run(program: str, *arguments: str) -> None:
