@@ -2,7 +2,7 @@ import pytest
 from django.contrib.auth.models import Group, Permission
 
 from shop.accounts.models import User
-from shop.catalog.models import Product
+from shop.catalog.models import Product, Variant
 from shop.dashboard.roles import ROLES, install_roles
 from shop.orders.models import Order
 from tests.support.forms import form_of
@@ -88,3 +88,12 @@ def test_someone_who_fulfilled_an_order_cannot_be_deleted_with_the_record(admin_
     client.post(ORDERS, {"action": "fulfil", "_selected_action": order.pk})
     assert admin_client.post(f"/admin/accounts/user/{client.user.pk}/delete/", {"post": "yes"}).status_code == 403
     assert client.user.email in admin_client.get(f"{ORDERS}{order.pk}/change/").text
+
+
+def test_someone_who_only_looks_sees_a_list_price_as_money():
+    variant = make_sale(stock=1).offers.get().variant
+    Variant.objects.update(list_price=987654)
+    viewer = signed_in_as("Viewer")
+    for page in (f"product/{variant.product_id}", f"variant/{variant.pk}"):
+        text = viewer.get(f"/admin/catalog/{page}/change/", follow=True).text
+        assert ("$9,876.54" in text, "987654" in text) == (True, False)

@@ -4,7 +4,8 @@ from django import forms
 from django.contrib import admin
 from django.db import IntegrityError, models, transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils.html import format_html
 
@@ -97,6 +98,11 @@ class VariantAdmin(admin.ModelAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Variant]:
         return super().get_queryset(request).select_related("product")
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not (self.has_view_permission(request) and (variant := self.get_object(request, object_id))):
+            raise Http404
+        return redirect("admin:catalog_product_change", variant.product_id)
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return False

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from shop.catalog.models import Product, Variant
+from shop.catalog.money import format_money
 
 
 class ChangesOnlyForm(forms.ModelForm):
@@ -29,8 +30,18 @@ class VariantInline(admin.StackedInline):
     model = Variant
     form = ChangesOnlyForm
     fields = [("sku", "name", "list_price")]
+    readonly_fields = ["price"]
     min_num = 1
     extra = 0
+
+    def get_fields(self, request: HttpRequest, obj: Product | None = None) -> Any:
+        may_edit = self.has_add_permission(request, obj) or self.has_change_permission(request, obj)
+        return self.fields if may_edit else [("sku", "name", "price")]
+
+    @admin.display(description="List price")
+    def price(self, variant: Variant) -> str:
+        """For those who only look. Django would show them the price in cents."""
+        return format_money(variant.list_price) if variant.pk else ""
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Variant]:
         return super().get_queryset(request).select_related("product")
