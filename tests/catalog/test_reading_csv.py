@@ -126,3 +126,13 @@ def test_any_bytes_are_read_or_refused_with_a_message(start, rest):
     except BadFile as error:
         result = str(error)
     assert result.endswith(".") if isinstance(result, str) else all(sku for sku, *_ in result)
+
+
+@pytest.mark.parametrize("price", ["12,50", "1,250.00"])
+def test_a_price_split_by_its_comma_does_not_spill_into_an_empty_column(price):
+    header = "sku,name,price,description\n"
+    assert "Line 2: The row has more cells than the header" in read(f"{header}A,Mug,{price},\n")
+    assert read(f"{header}A,Mug,12,Blue,\nB,Cap,12,50\n") == [
+        ("A", "Mug", None, "Blue", 1200),
+        ("B", "Cap", None, "50", 1200),
+    ]

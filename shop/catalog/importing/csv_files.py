@@ -10,6 +10,7 @@ from .limits import HEADER_WITHIN, MOST_ROWS, check_rows, until
 from .problems import BadFile
 
 SEPARATORS = ",;\t|"
+_SPLIT_PRICE = re.compile(r"\D*\d+,(\d\d?|\d{3}(\.\d+)?)")
 
 
 def read_csv(data: bytes, *, encoding: str, deadline: float) -> Table:
@@ -61,8 +62,17 @@ def _records(
         if not any(map(str.strip, cells)):
             continue
         record: dict[str, Cell] = {name: cells[at] if at < len(cells) else "" for name, at in columns.items()}
-        if any(map(str.strip, cells[width:])):  # They have all moved along, so none can be trusted.
+        has_spilled = separator == "," and len(cells) > len(header) and _has_split_price(cells, columns)
+        if has_spilled or any(map(str.strip, cells[width:])):  # They have all moved along, so none can be trusted.
             record = {
                 "row": Unreadable(f"has more cells than the header. Put quotes round text with {separator!r} in it.")
             }
         yield line, record
+
+
+def _has_split_price(cells: list[str], columns: dict[str, int]) -> bool:
+    """An unquoted 12,50 would be a price of 12, and a description or variant of 50."""
+    at = columns.get("price")
+    if at is None or at + 1 not in {columns.get("description"), columns.get("variant")}:
+        return False
+    return bool(_SPLIT_PRICE.fullmatch(",".join(cells[at : at + 2])))
