@@ -50,6 +50,7 @@ def _buy(request: HttpRequest, slug: str, buyer: Identity) -> HttpResponse:
         except Refusal as error:
             refusal = error
     elif was_sent and (order := _order_made(buyer, key)):  # They went back. A redirect would trap the Back button.
+        buyer.confirm()
         return render_with_refusal(request, "storefront/ordered.html", {"order": order}, None)
 
     # Only now: a repeat of an order that was placed gets that order, even after the turn.

@@ -8,7 +8,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from shop.accounts.models import User
 from shop.orders.cancelling import cancel_order
@@ -31,11 +30,11 @@ def order_list(request: SignedIn) -> HttpResponse:
     return render(request, "storefront/orders.html", {"page": page, "rows": rows})
 
 
-@require_POST
 @login_required
 def cancel(request: SignedIn, order_id: UUID) -> HttpResponse:
-    try:
-        cancel_order(order_id=order_id, customer_id=request.user.pk)
-    except WrongState as refusal:
-        messages.error(request, refusal.message)
+    if request.method == "POST":  # Someone who had to sign in first comes back with a GET.
+        try:
+            cancel_order(order_id=order_id, customer_id=request.user.pk)
+        except WrongState as refusal:
+            messages.error(request, refusal.message)
     return redirect("order", order_id)

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from shop.accounts.models import User
 from shop.catalog.models import Product
 from shop.infra.outbox.delivery import deliver_due
 from shop.orders.models import Address, Order
@@ -108,3 +109,18 @@ def test_what_does_not_exist_is_a_404_page(signed_in, path):
     make_sale(stock=1)
     response = signed_in.get(path)
     assert (response.status_code, "See the sales" in response.text) == (404, True)
+
+
+def test_a_session_from_before_a_new_password_is_not_shown_its_order(signed_in):
+    make_sale(stock=1)
+    signed_in.post(f"{BUY}&key=k", {"quantity": 1, "key": "k"})
+    User.objects.update(password="another")
+    assert signed_in.get(f"{BUY}&key=k").get("Location", "").startswith("/accounts/login/")
+
+
+def test_signing_in_after_pressing_cancel_returns_to_the_order(client):
+    make_sale(stock=1)
+    order = buy(buyer := make_buyer())
+    back = client.post(f"{order.get_absolute_url()}cancel/").url.partition("?next=")[2]
+    client.force_login(buyer)
+    assert "held for you" in client.get(back, follow=True).text
