@@ -1,5 +1,6 @@
 """Money goes back in two steps: we commit that we owe it, and a worker then asks the gateway until it agrees."""
 
+from collections.abc import Callable
 from uuid import UUID
 
 from django.db import transaction
@@ -15,13 +16,17 @@ from .gateways import GatewayError, get_gateway
 from .models import Payment, RefundReason, State
 
 
-def refund_order(*, order_id: UUID, restock: bool) -> None:
-    """Refund a paid or fulfilled order in full. With `restock`, its units go back on sale."""
+def refund_order(*, order_id: UUID, restock: bool, record: Callable[[], object] = lambda: None) -> None:
+    """Refund a paid or fulfilled order in full. With `restock`, its units go back on sale.
+
+    `record` notes who did it, in the same commit.
+    """
     with transaction.atomic(durable=True):
         order = lock_order(order_id)
         if order.status not in {Status.PAID, Status.FULFILLED}:
             raise WrongState(order.current_status, "refunded")
         Order.objects.filter(id=order_id).update(status=Status.REFUNDED, restocked=restock)
+        record()
         if payment := order.payments.filter(state=State.PAID).first():
             owe_refund(payment, RefundReason.STAFF)
         else:  # It was free.

@@ -96,3 +96,14 @@ def test_the_export_goes_batch_by_batch_with_nothing_open_in_between(viewer, mon
         assert connection.connection.info.transaction_status.name == "IDLE"
         assert not connection.connection.execute("SELECT FROM pg_cursors").rowcount
     assert batches == [["Id"], ids[:2], ids[2:4], ids[4:]]
+
+
+@pytest.mark.parametrize("action", ["fulfil", "refund"])
+def test_a_step_is_undone_if_who_took_it_cannot_be_recorded(monkeypatch, action):
+    order = write_order(make_sale(stock=1), status="paid")
+    monkeypatch.setattr(OrderAdmin, "log_change", lambda *args: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        signed_in_as("Fulfilment", "Refunds").post(
+            ORDERS, {"action": action, "_selected_action": order.pk, "confirmed": "yes"}
+        )
+    assert Order.objects.get().status == "paid"

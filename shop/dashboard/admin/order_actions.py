@@ -57,11 +57,10 @@ def _do_each(
     count = 0
     for order in orders:
         try:
-            step(order_id=order.id)
+            step(order_id=order.id, record=partial(page.log_change, request, order, done))
         except WrongState as refusal:
             messages.warning(request, f"{order}: {refusal.message}")
         else:
-            page.log_change(request, order, done)
             count += 1
     if count:
         messages.success(request, f"{done}: {count} of {len(orders)}.")
