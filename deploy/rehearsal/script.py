@@ -94,7 +94,7 @@ def _replace_web_nodes(project: Project) -> None:
     project.add("web").wait_for("service_healthy")
     for container in first_two:
         project.remove("web", container)
-    expect("NGINX finds the third node", eventually(lambda: visits.get("/readyz").ok))
+    expect("NGINX finds the third node", eventually(lambda: visits.get("/accounts/login/").ok))
 
 
 def _announce(step: str) -> None:

@@ -1,13 +1,17 @@
 """Each fault breaks something, and returns when the broken part is back. Recovery is timed from then."""
 
+import re
 import shutil
 import signal
 import time
+
+import requests
 
 from deploy.local import application
 from deploy.local.redis_sentinel import SERVERS
 from deploy.local.reloading import reload_node
 from loadtests.processes import crash, frozen, restart, send, start, stop
+from loadtests.waiting import wait_for
 
 from . import sentinel
 from .catching import wait_for_mid_job, worker_in_mid_checkout
@@ -94,12 +98,14 @@ def celery_killed(scene: Scene) -> None:
 
 
 def storage_down(scene: Scene) -> None:
-    """Object storage hangs, and then refuses."""
+    """Object storage hangs, and then refuses. It is back when a product's picture loads again."""
+    [picture, *_] = re.findall(r'src="(/media/[^"]+)"', requests.get(scene.url("/sales/midnight/"), timeout=30).text)
     with frozen(scene.stack, "s3"):
         time.sleep(OUTAGE_SECONDS)
     crash(scene.stack, "s3")
     time.sleep(OUTAGE_SECONDS)
     start(scene.stack, "s3")
+    wait_for("a picture", lambda: requests.get(scene.url(picture), timeout=60).ok)
 
 
 def gateway_slow(scene: Scene) -> None:

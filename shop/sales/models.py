@@ -102,7 +102,7 @@ class Sale(models.Model):
         if self.starts_at and self.ends_at and self.ends_at <= self.starts_at:
             raise ValidationError({"ends_at": "A sale must end after it starts."})
         if self.asks_challenge and not self.queue_rate:
-            raise ValidationError({"asks_challenge": "A challenge needs a waiting room. Give a queue rate too."})
+            raise ValidationError({"asks_challenge": "A challenge needs a waiting room. Give an admission rate too."})
 
     @property
     def state(self) -> SaleState:

@@ -1,5 +1,6 @@
 """NGINX's cache of the sale's page and JSON."""
 
+import json
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -168,3 +169,15 @@ def test_after_an_idle_spell_nobody_gets_the_old_json(shop, sale):
     time.sleep(2)  # The promised age.
     with ThreadPoolExecutor(20) as threads:
         assert set(threads.map(available, range(20))) == {4}
+
+
+def test_strangers_cannot_crowd_out_the_probes(shop):
+    def answered_by_a_node():
+        entries = (shop.stack.folder("nginx") / "access.log").read_text().splitlines()
+        return [bool(entry["upstream_status"]) for entry in map(json.loads, entries) if entry["path"] == "/readyz"]
+
+    with requests.Session() as client:
+        assert {client.get(f"{shop.url()}/readyz?{number}").text for number in range(100)} == {"ok\n"}
+    until(lambda: len(answered_by_a_node()) >= 100)
+    assert 0 < sum(answered_by_a_node()) < 50
+    assert requests.post(f"{shop.url()}/readyz").status_code == 403

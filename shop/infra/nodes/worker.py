@@ -62,6 +62,8 @@ class WebWorker(ThreadWorker):  # type: ignore[misc]
             conn.timeout = time.monotonic() + FIRST_BYTES_WAIT
             self.pending_conns.append(conn)
             self.poller.register(conn.sock, selectors.EVENT_READ, partial(self.on_pending_socket_readable, conn))
+        elif not start:  # Closed by the other side, which is no request to refuse.
+            self._submit(self.tpool, conn)
         elif PROBE.match(start):
             self._submit(self._probes, conn)
         elif self._queue.has_room(favoured=bool(FAVOURED.match(start))):
