@@ -1,5 +1,10 @@
 import pytest
 from django.core.cache import caches
+from django.test import TransactionTestCase
+
+from tests.support.emptying import empty_database
+
+TransactionTestCase._fixture_teardown = empty_database
 
 
 @pytest.fixture(autouse=True)

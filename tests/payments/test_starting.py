@@ -111,7 +111,7 @@ def test_a_buyer_pays_through_the_pages(till, held, client):
     refused = client.post(order.get_absolute_url(), ADDRESS | {"city": ""})
     assert "1 High Street" in refused.text
     back = till.provider.pay(client.post(order.get_absolute_url(), ADDRESS).url, webhook="never").headers["Location"]
-    assert "We will ship it to A Buyer" in client.get(back, follow=True).text
+    assert "<dd>A Buyer, 1 High Street" in client.get(back, follow=True).text
 
 
 def test_a_hold_that_ends_during_a_slow_call_leaves_no_open_page(till, held, monkeypatch):

@@ -120,5 +120,6 @@ def test_an_unknown_topic_is_refused_and_one_that_goes_is_closed(node, board, fo
 
 
 def test_a_node_serves_probes_and_no_pages(node, board):
-    paths = ("/livez", "/readyz", "/", "/admin/", board.path)
-    assert [requests.get(node.url(path)).status_code for path in paths] == [200, 200, 404, 404, 404]
+    paths = ("/livez", "/", "/admin/", board.path)
+    assert [requests.get(node.url(path)).status_code for path in paths] == [200, 404, 404, 404]
+    assert "Migrations" in requests.get(node.url("/readyz")).text  # This node's database is there, and empty.

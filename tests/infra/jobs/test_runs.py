@@ -79,7 +79,7 @@ def test_failing_job_is_rolled_back_and_retried_with_growing_backoff():
         assert least <= timedelta(seconds=seconds) <= most
     run.refresh_from_db()
     assert (run.state, run.error.splitlines()[-1]) == ("done", r"ValueError: not \0 yet \ud800")
-    assert [group.name for group in Group.objects.all()] == ["attempt 4"]
+    assert [group.name for group in Group.objects.filter(name__startswith="attempt")] == ["attempt 4"]
 
 
 @pytest.mark.parametrize(
