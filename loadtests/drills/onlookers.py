@@ -26,7 +26,7 @@ class Onlookers:
         while True:
             for path in ("/sales/midnight/", f"/api/v1/sales/{slug}", "/accounts/login/"):
                 self.scene.witness.ask(client, "page", "GET", self.scene.url(path))
-                self.scene.witness.pause(0.05)
+                self.scene.witness.pause(0.1)
 
     def listen(self) -> None:
         url = self.scene.url(f"/ws/sales/{self.scene.sale.sale}").replace("http", "ws", 1)

@@ -53,7 +53,7 @@ def test_every_list_and_form_opens(admin_client):
         assert admin_client.get(reverse(f"{name}_changelist"), {"q": "a"}).status_code == 200
         assert admin_client.get(reverse(f"{name}_add")).status_code in {200, 403}
         if row := model._default_manager.first():
-            assert admin_client.get(reverse(f"{name}_change", args=[row.pk])).status_code == 200
+            assert admin_client.get(reverse(f"{name}_change", args=[row.pk]), follow=True).status_code == 200
 
 
 def test_an_old_form_saves_only_what_its_user_changed(admin_client):

@@ -97,6 +97,7 @@ def test_every_killed_process_comes_back_and_its_workers_do_not_linger(running):
     wait_until(lambda: {row["state"] for row in running.ps().values()} == {"running"}, "all are running")
 
 
+@pytest.mark.long
 def test_ctrl_c_leaves_nothing_and_the_next_start_has_the_data(running):
     image, processes = product_image(running), running.processes()
     assert image

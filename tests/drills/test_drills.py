@@ -18,6 +18,7 @@ def test_a_sale_adds_up_after_a_fault(name, strategy):
     assert "The audit is clean." in result.stdout
 
 
+@pytest.mark.long
 def test_a_drill_fails_without_the_lock_on_stock():
     result = drill("worker-killed", "--without=stock-lock", "--seed=1")
     assert (result.returncode, "FAILED: oversold" in result.stdout) == (1, True), result.stdout + result.stderr

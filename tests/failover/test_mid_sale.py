@@ -17,6 +17,8 @@ from shop.infra.locks import store
 from tests.infra.locks.rivals import until
 from tests.support.running_shop import RunningShop, answers
 
+pytestmark = pytest.mark.long
+
 STOCK, BUYERS = 150, 200
 
 

@@ -93,7 +93,7 @@ def first_failure(walk):
     return None
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.long) for seed in (2, 3))])
 def test_the_audit_holds_after_every_step(till, seed):
     assert first_failure(Walk(till, seed)) is None
     ends = Counter(Order.objects.values_list("status", flat=True))

@@ -1,6 +1,8 @@
 import os
 import subprocess
 
+import pytest
+
 from deploy.local.install import ROOT
 
 
@@ -17,6 +19,7 @@ def test_shoppers_buy_and_pay_for_exactly_the_stock(shop, tmp_path):
     assert "sale page" in (tmp_path / "report.html").read_text()
 
 
+@pytest.mark.long
 def test_checkout_alone_from_two_locust_workers(shop, tmp_path):
     port = shop.stack.port("locust")
     cluster = ["--processes=2", f"--master-bind-port={port}", f"--master-port={port}"]
@@ -26,6 +29,7 @@ def test_checkout_alone_from_two_locust_workers(shop, tmp_path):
     assert "compared with the rows: 40" in result.stdout
 
 
+@pytest.mark.long
 def test_a_run_that_oversells_fails(shop, tmp_path):
     shop.restart("web-1", "web-2", CHECKOUT_STRATEGY="loadtests.unlocked.Unlocked")
     try:

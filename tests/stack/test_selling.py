@@ -5,7 +5,8 @@ import pytest
 from shop.checkout.strategies import STRATEGIES
 from tests.support.running_shop import answers
 
-MIXED = [("select_for_update", "redis_lock"), ("optimistic", "atomic")]
+MIXED = [("select_for_update", "redis_lock"), ("optimistic", "atomic")]  # Between them, every strategy.
+ALIKE = [pytest.param((name, name), marks=pytest.mark.long) for name in STRATEGIES]
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +31,7 @@ def last_unit_ten_times(shop):
     return sale, [shop.rush(sale, sku=sku) for sku in sale.skus]
 
 
-@pytest.mark.parametrize("strategies", [*((name, name) for name in STRATEGIES), *MIXED], ids="+".join)
+@pytest.mark.parametrize("strategies", [*ALIKE, *MIXED], ids="+".join)
 def test_exactly_the_stock_is_sold(shop, nodes, strategies):
     nodes(*strategies)
 
