@@ -19,7 +19,8 @@ from .memory import largest_worker_megabytes
 
 FEW = 1000
 MOST_TIMES_SLOWER, MOST_MEGABYTES, LEAST_OF_SPEED = 3, 300, 0.85
-BROAD = "orders, a search that matches them all"  # It reads all that match, so it is shown and not judged.
+BROAD = "orders, a search that matches them all"
+NOT_JUDGED = {BROAD, "control room's update, cold"}  # Each does little else than read every order.
 POLL_SECONDS = 2  # As in control-room.js.
 ROW = "{:<44}{:>10}{:>12}{:>8}  {}"
 
@@ -51,9 +52,9 @@ def _pages(desk: Desk, many: int) -> bool:
     print(ROW.format("page", f"{FEW:,}", f"{many:,}", "ratio", ""))
     ratios = {name: times[1][name] / few for name, few in times[0].items()}
     for name, ratio in ratios.items():
-        verdict = "not judged" if name == BROAD else "" if ratio <= MOST_TIMES_SLOWER else "MISS"
+        verdict = "not judged" if name in NOT_JUDGED else "" if ratio <= MOST_TIMES_SLOWER else "MISS"
         print(ROW.format(name, *(f"{each[name]:.0f}" for each in times), f"{ratio:.1f}", verdict), flush=True)
-    return all(ratio <= MOST_TIMES_SLOWER for name, ratio in ratios.items() if name != BROAD)
+    return all(ratio <= MOST_TIMES_SLOWER for name, ratio in ratios.items() if name not in NOT_JUDGED)
 
 
 def _time_pages(desk: Desk) -> dict[str, float]:

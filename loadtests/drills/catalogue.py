@@ -30,7 +30,7 @@ class Drill:
 
 
 SINGLE_FAULTS = [
-    Drill(faults.rolling_deploy, goes_unnoticed=True, stops_nodes=True, seconds_an_offer=1.5),
+    Drill(faults.rolling_deploy, touches_stock=False, goes_unnoticed=True, stops_nodes=True, seconds_an_offer=1.5),
     Drill(faults.worker_killed, stops_nodes=True),
     Drill(faults.node_killed, stops_nodes=True),
     Drill(faults.holder_frozen),

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from django.db import OperationalError, transaction
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from shop.accounts.models import User
@@ -95,7 +95,8 @@ def test_a_row_that_stays_locked_ends_in_busy():
     make_sale(stock=1)
     current_availability("drop")
     buyer = make_buyer()
-    with transaction.atomic():
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL idle_in_transaction_session_timeout = '1min'")
         Stock.objects.select_for_update().get()
         with pytest.raises(OperationalError) as waited:
             race([lambda: buy(buyer)])

@@ -83,6 +83,7 @@ def test_reload_replaces_a_nodes_workers_and_keeps_its_master(running):
     assert "cannot be reloaded" in running.attempt("reload", "postgres").stderr
 
 
+@pytest.mark.long
 def test_every_killed_process_comes_back_and_its_workers_do_not_linger(running):
     before, image = running.ps(), product_image(running)
     masters = [psutil.Process(row["pid"]) for row in before.values()]

@@ -5,6 +5,8 @@ import pytest
 
 from deploy.local.install import ROOT
 
+pytestmark = pytest.mark.long  # In CI, the containers' rehearsal runs Locust.
+
 
 def load(shop, tmp_path, *arguments):
     command = [ROOT / "dev", "load", f"--html={tmp_path / 'report.html'}", *arguments]
@@ -19,7 +21,6 @@ def test_shoppers_buy_and_pay_for_exactly_the_stock(shop, tmp_path):
     assert "sale page" in (tmp_path / "report.html").read_text()
 
 
-@pytest.mark.long
 def test_checkout_alone_from_two_locust_workers(shop, tmp_path):
     port = shop.stack.port("locust")
     cluster = ["--processes=2", f"--master-bind-port={port}", f"--master-port={port}"]
@@ -29,7 +30,6 @@ def test_checkout_alone_from_two_locust_workers(shop, tmp_path):
     assert "compared with the rows: 40" in result.stdout
 
 
-@pytest.mark.long
 def test_a_run_that_oversells_fails(shop, tmp_path):
     shop.restart("web-1", "web-2", CHECKOUT_STRATEGY="loadtests.unlocked.Unlocked")
     try:

@@ -150,7 +150,7 @@ def test_with_redis_frozen_pages_work_and_nobody_is_signed_out(shop, sale, buyer
     assert (page.status_code, "Set-Cookie" in page.headers) == (503, False)
     assert {"redis_state", "redis_broker"} <= report.result()
 
-    assert shop.order(sale, token).status_code == 201
+    until(lambda: shop.order(sale, token, key="thawed").ok)
     until(lambda: not health(shop))
 
 

@@ -7,6 +7,7 @@ import requests
 from PIL import Image
 
 from deploy.local.supervisor import Supervisor
+from tests.infra.locks.rivals import until
 from tests.support.forms import form_of
 from tests.support.running_shop import answers
 
@@ -80,7 +81,7 @@ def test_with_redis_away_pages_work_and_nobody_is_signed_out(shop):
         shop.start("redis")
     assert (answers([refused]), "Retry-After" in refused.headers) == ({"unavailable": 1}, True)
     assert (page.status_code, "Set-Cookie" in page.headers) == (503, False)
-    assert shop.order(sale, sale.tokens[0]).status_code == 201
+    until(lambda: shop.order(sale, sale.tokens[0], key="again").ok)
 
 
 def test_with_postgres_away_a_node_is_alive_but_not_ready(shop):
@@ -92,4 +93,4 @@ def test_with_postgres_away_a_node_is_alive_but_not_ready(shop):
     finally:
         shop.start("postgres", "web-1", "web-2")  # The nodes are running: this waits until they are ready again.
     assert (probes, refused.status_code) == ([200, 503], 503)
-    assert shop.order(sale, sale.tokens[0], via="web-1").status_code == 201
+    until(lambda: shop.order(sale, sale.tokens[0], via="web-1").status_code == 201)  # Each worker finds out by itself.

@@ -1,1 +1,1 @@
-"""The baseline: Django behind the same NGINX and Gunicorn, with no middleware, sign-in, limit or order."""
+"""The baseline: one UPDATE in Django behind the same NGINX and Gunicorn, with no sign-in, limit or order."""
