@@ -34,8 +34,8 @@ SCENARIOS = {
         stock=100,
         buyers=10_000,
         at_once=10_000,
-        arrivals_a_second=125,
+        arrivals_a_second=80,
         seconds=480,
-        sale={"starts_in": 100, "hold": 30, "queue_rate": 20},
+        sale={"starts_in": 140, "hold": 30, "queue_rate": 20},
     ),
 }

@@ -11,6 +11,7 @@ if not is_currency(CURRENCY):
 # Checked when the apps have loaded, since it may name a class of your own.
 CHECKOUT_STRATEGY = env.text("CHECKOUT_STRATEGY", "atomic")
 
-# How often a sale's whole crowd, of any size, is told to ask for its places. Two cores can take about 600.
-QUEUE_ASKS_PER_SECOND = env.whole_number("QUEUE_ASKS_PER_SECOND", 300, most=1_000_000)
+# How often a sale's whole crowd, of any size, is told to ask for its places. Two cores that did nothing else
+# could take about 500, and the joins and orders need room too.
+QUEUE_ASKS_PER_SECOND = env.whole_number("QUEUE_ASKS_PER_SECOND", 150, most=1_000_000)
 QUEUE_CHALLENGE = env.text("QUEUE_CHALLENGE", "shop.waiting.challenges.proof_of_work.ProofOfWork")

@@ -15,7 +15,9 @@ TAKE_ONE = """
 def take_one(request: HttpRequest, slug: str) -> JsonResponse:
     with connection.cursor() as cursor:
         cursor.execute(TAKE_ONE, [json.loads(request.body)["lines"][0]["sku"]])
-        return JsonResponse({"id": ""}, status=201 if cursor.rowcount else 409)
+        response = JsonResponse({"id": ""}, status=201 if cursor.rowcount else 409)
+    response["Content-Length"] = len(response.content)
+    return response
 
 
 urlpatterns = [path("api/v1/sales/<slug>/orders", take_one)]
