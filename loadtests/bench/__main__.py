@@ -7,6 +7,8 @@ from deploy.local.errors import DevError
 
 BENCHMARKS = {
     "checkout": "orders and refusals a second under each strategy (the default)",
+    "journey": "whole purchases a second, through the storefront's pages",
+    "threads": "checkout by worker class, threads and pool size",
     "history": "checkout with no past orders and with a million",
     "soak": "a web worker's memory over 100,000 requests",
     "planner": "the capacity planner's prediction beside a measured run",

@@ -17,6 +17,7 @@ class Drill:
     goes_unnoticed: bool = False  # No request may fail.
     stops_nodes: bool = False  # Otherwise liveness must hold.
     signs_out: bool = False
+    loses_replays: bool = False  # Redis may lose a request's mark just as its node dies. See docs/checkout.md.
     redis: str = "single"
     seconds_an_offer: float = 1
 
@@ -54,7 +55,7 @@ def mix(scene: Scene) -> None:
         drill.fault(scene)
 
 
-MIX = Drill(mix, stops_nodes=True, signs_out=True, redis="sentinel", seconds_an_offer=3)
+MIX = Drill(mix, stops_nodes=True, signs_out=True, loses_replays=True, redis="sentinel", seconds_an_offer=3)
 DRILLS = {drill.name: drill for drill in (*SINGLE_FAULTS, MIX)}
 
 # The settings that take each away.

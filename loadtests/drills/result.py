@@ -24,6 +24,7 @@ class Result:
     recovery: float | None = None
     problems: list[str] = field(default_factory=list)
     seemed_dead: set[str] = field(default_factory=set)
+    unheard_of: set[str] = field(default_factory=set)
     audit: CompletedProcess[str] = field(init=False)
     logs: Path | None = None
 
@@ -54,9 +55,10 @@ class Result:
         if not self.drill.stops_nodes and self.seemed_dead:
             yield f"liveness failed on {' and '.join(sorted(self.seemed_dead))}"
 
-    def keep_logs(self, folder: Path) -> None:
+    def keep_logs(self, folder: Path, access_log: Path) -> None:
         self.logs = ROOT / "reports" / "drills" / f"{self.drill.name}-{self.strategy}"
         shutil.copytree(folder, self.logs, dirs_exist_ok=True)
+        shutil.copy(access_log, self.logs)
 
     def lines(self) -> Iterator[str]:
         yield "Shoppers saw:"
@@ -66,6 +68,8 @@ class Result:
         yield f"The longest wait was {self.slowest.seconds:.1f} s ({self.slowest.step}: {self.slowest})."
         if self.recovery is not None:
             yield f"Service was back {self.recovery:.1f} s after the fault ended."
+        if self.unheard_of:
+            yield f"Holds that lapsed without their buyer hearing of them: {len(self.unheard_of)}."
         yield from (self.audit.stdout + self.audit.stderr).splitlines()[:MOST_LINES]
         yield from [f"FAILED: {fault}" for fault in self.faults_found()][:MOST_LINES] or ["Passed."]
         if self.logs:

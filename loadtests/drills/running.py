@@ -46,9 +46,12 @@ def run(drill: Drill, *, seed: int, settings: dict[str, str]) -> Result:
             except TookTooLong as error:
                 result.problems.append(str(error))
         result.seemed_dead = onlookers.seemed_dead
-        result.audit = scene.management.audit(scene.sale.sale, told=scene.orders)
+        if drill.loses_replays:
+            lapsed = scene.sql("SELECT id::text FROM orders_order WHERE status = 'expired'")
+            result.unheard_of = {order_id for (order_id,) in lapsed} - scene.orders
+        result.audit = scene.management.audit(scene.sale.sale, told=scene.orders | result.unheard_of)
         if not result.passed:
-            result.keep_logs(Supervisor(stack).log("nginx").parent)
+            result.keep_logs(Supervisor(stack).log("nginx").parent, stack.folder("nginx") / "access.log")
     return result
 
 

@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from django.conf import settings
+from gunicorn.http import wsgi
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
 from shop.infra.metrics.pools import watch_pools
@@ -17,6 +18,7 @@ from shop.infra.metrics.web import SHED
 
 from .busy import say_busy
 from .queueing import RequestQueue
+from .responses import WholeResponse
 
 PROBE = re.compile(rb"\w+ /(livez|readyz|metrics)[ ?]")
 FAVOURED = re.compile(rb"\w+ /(admin|health|webhooks)/")  # Staff must be able to pause a sale, and money to arrive.
@@ -38,6 +40,7 @@ class WebWorker(ThreadWorker):  # type: ignore[misc]
         self._queue = RequestQueue[TConn](patience=settings.OVERLOAD_WAIT, least=min(8 * threads, most), most=most)
         self._probes, self._closers = ThreadPoolExecutor(4, "probe"), ThreadPoolExecutor(4, "closer")
         self._in_hand = 0
+        wsgi.Response = WholeResponse  # No setting chooses it.
         watch_pools()
         super().run()
 
