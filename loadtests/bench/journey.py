@@ -30,7 +30,7 @@ class Browser:
     def visit(self, path: str, form: dict[str, str] | None = None) -> str:
         """Follows redirects within the shop, and returns the address that they end at."""
         headers = {"Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items())}
-        body = form and urlencode({**form, "csrfmiddlewaretoken": self.cookies["csrftoken"]})
+        body = urlencode({**form, "csrfmiddlewaretoken": self.cookies["csrftoken"]}) if form else None
         if form:
             headers["Content-Type"] = "application/x-www-form-urlencoded"
         with closing(HTTPConnection(HOST, self.port, timeout=60)) as connection:
