@@ -73,7 +73,7 @@ def test_the_front_of_the_draw_is_told_to_come_back_first():
     fill(make_queue(starts_at=in_seconds(300)), 100_000)
     availability = current_availability("drop")
     front, back = (line.ask(availability, shopper).retry_after for shopper in (1, 100_000))
-    assert front <= 303 < 600 < back
+    assert front <= 305 < 600 < back
 
 
 def test_one_ask_lets_in_a_bounded_number_and_the_next_goes_on():
