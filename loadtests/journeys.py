@@ -6,10 +6,9 @@ import uuid
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
+from .details import ADDRESS, PASSWORD
 from .visitor import Visitor
 
-PASSWORD = "doorbuster"
-ADDRESS = {"name": "Load Test", "line1": "1 High Street", "city": "Hanoi", "postal_code": "100000", "country": "VN"}
 # Checking a password takes a third of a second on purpose, so most people are signed in before a sale.
 SIGNS_IN, WALKS_AWAY, IS_DECLINED = 0.03, 0.08, 0.1
 

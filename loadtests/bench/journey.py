@@ -13,7 +13,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 from deploy.local.errors import DevError
 from deploy.local.ports import HOST
-from loadtests.journeys import ADDRESS
+from loadtests.details import ADDRESS
 from loadtests.management import DemoSale
 
 from .buyers import Rush

@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 
 import requests
 
+from loadtests.details import ADDRESS, PASSWORD
+
 from .scene import Scene
 from .witness import code
 
-PASSWORD = "doorbuster"
-ADDRESS = {"name": "Drill", "line1": "1 High Street", "city": "Hanoi", "postal_code": "100000", "country": "VN"}
 WALKS_AWAY, CANCELS = 0.05, 0.1
 
 
