@@ -31,6 +31,9 @@ class Rush:
     def per_second(self) -> float:
         return self.answers.total() / self.seconds
 
+    def rate_of(self, status: int) -> float:
+        return self.answers[status] / self.seconds
+
     def milliseconds(self, percentile: int, *statuses: int) -> float:
         """Of the answers with these statuses, or of all."""
         waits = sorted(wait for status in statuses or self.waits for wait in self.waits.get(status, ()))

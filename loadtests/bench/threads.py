@@ -4,7 +4,6 @@ import argparse
 from collections import defaultdict
 from statistics import median
 
-from .buyers import Rush
 from .relay import far_servers
 from .rig import Rig, temporary_rig
 
@@ -35,7 +34,7 @@ def main(arguments: list[str]) -> int:
                 _start(rig, settings | far_away)
                 far = rig.rush(sale, seconds=2)
                 runs += [near, far]
-                rates[name].append((_rate(near, 201), _rate(refused, 409), _rate(far, 201)))
+                rates[name].append((near.rate_of(201), refused.rate_of(409), far.rate_of(201)))
         rig.audit(sale, runs)
 
     print("\n" + ROW.format("each of 4 workers", "orders/s", "refusals/s", "orders/s, 1 ms away"))
@@ -48,7 +47,3 @@ def main(arguments: list[str]) -> int:
 def _start(rig: Rig, settings: dict[str, str]) -> None:
     rig.run_web_nodes(**settings)
     rig.rush(rig.sale(), seconds=1)
-
-
-def _rate(run: Rush, status: int) -> float:
-    return run.answers[status] / run.seconds

@@ -31,7 +31,7 @@ def _measure(rig: Rig, peak: Speed, rate: float) -> Overload:
     with ConnectionWatch(postgres.url(rig.stack)) as connections:
         orders, cached, other = uvloop.run(_crowd(rig, sale, rate))
     time.sleep(1)
-    served = orders.answers[201] / SECONDS
+    served = orders.rate_of(201)
     return Overload(
         peak.strategy,
         offered=orders.per_second,

@@ -41,7 +41,7 @@ def measure_speed(rig: Rig, sale: DemoSale, label: tuple[str, str, str], pace: P
         runs = [rig.rush(sale, seconds=pace.seconds, at_once=pace.at_once) for _ in range(pace.runs)]
     web, database = rig.cpu_seconds(*WEB_NODES) - web, rig.cpu_seconds("postgres") - database
 
-    rates, answers = [run.answers[wanted] / run.seconds for run in runs], sum(run.answers.total() for run in runs)
+    rates, answers = [run.rate_of(wanted) for run in runs], sum(run.answers.total() for run in runs)
     if strays := {status for run in runs for status in run.answers} - {wanted, 503}:
         rig.problems.append(f"{', '.join(label)}: some answers had the status {strays}.")
     return Speed(
