@@ -3,7 +3,6 @@
 from django.db import connection, transaction
 
 from shop.dashboard.roles import install_roles
-from shop.infra.statements import install_functions
 
 MADE_BY_MIGRATE = {"django_content_type", "auth_permission"}
 
@@ -13,4 +12,3 @@ def empty_database(test_case):
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute(";".join(f'DELETE FROM "{table}"' for table in tables))
         install_roles(using="default")
-        install_functions(using="default")
