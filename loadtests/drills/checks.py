@@ -8,20 +8,20 @@ import requests
 
 from .scene import UNITS, Scene
 
-SOLD = """
+UNITS_BY_SKU = """
     SELECT sku, sum(quantity) FROM orders_orderline JOIN orders_order ON orders_order.id = order_id
-    WHERE status = 'paid' GROUP BY sku
+    WHERE status = ANY(%s) GROUP BY sku
 """
 
 
 def oversold(scene: Scene) -> Iterator[str]:
-    for sku, sold in scene.sql(SOLD):
-        if sold > UNITS:
-            yield f"oversold: {sku} had {UNITS} units, and {sold} were paid for"
+    for sku, taken in scene.sql(UNITS_BY_SKU, ["held", "paid"]):
+        if taken > UNITS:
+            yield f"oversold: {sku} had {UNITS} units, and {taken} were held or paid for"
 
 
 def stranded(scene: Scene) -> Iterator[str]:
-    sold = dict(scene.sql(SOLD))
+    sold = dict(scene.sql(UNITS_BY_SKU, ["paid"]))
     for sku in scene.opened_skus():
         if sold.get(sku, 0) < UNITS:
             yield f"stranded: buyers wanted all {UNITS} units of {sku}, and got {sold.get(sku, 0)}"

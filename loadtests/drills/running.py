@@ -44,7 +44,7 @@ def run(drill: Drill, *, seed: int, settings: dict[str, str]) -> Result:
                 scene.close()
                 result.problems += _settle(scene, onlookers)
             except TookTooLong as error:
-                result.problems.append(str(error))
+                result.problems += [str(error), *checks.oversold(scene)]
         result.seemed_dead = onlookers.seemed_dead
         if drill.loses_replays:
             lapsed = scene.sql("SELECT id::text FROM orders_order WHERE status = 'expired'")
