@@ -8,8 +8,8 @@ BOM = "\ufeff"
 
 # Text that has apostrophes before such a sign gets one more, so that `unguard` always knows which one is ours.
 _FORMULA = re.compile(r"'*(\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n])")
-# With semicolons and tabs, at which a spreadsheet may split too.
-_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+# With semicolons and tabs, at which a spreadsheet may split too, and a first space, which a reader may skip.
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|^ ')
 
 
 def csv_lines(rows: Iterable[Iterable[object]], *, bom: bool = True) -> Iterator[str]:

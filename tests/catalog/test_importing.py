@@ -3,7 +3,7 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import transaction
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from shop.catalog import listing
@@ -129,6 +129,7 @@ VARIANTS = st.tuples(st.integers(0, 2), SKUS, text(10), st.integers(0, 10**12))
     named=st.lists(st.tuples(filled(20) | st.just("Mug"), text(20)), min_size=3, max_size=3),
     variants=st.lists(VARIANTS, max_size=5, unique_by=lambda each: tidy(each[1])),
 )
+@example(currency="USD", named=[("Mug", " '=")], variants=[(0, "A", "", 0)])
 def test_export_then_import_changes_nothing(settings, currency, named, variants):
     settings.CURRENCY = currency
     with transaction.atomic():
