@@ -4,8 +4,8 @@ from shop.infra.storage import media
 
 
 @pytest.fixture
-def stored():
-    """Lists the files that this test has put in S3."""
+def stored(transactional_db):
+    """Lists the files that this test has put in S3. A transaction around the test would time out on a slow upload."""
     media().ensure_bucket()
 
     def names():
