@@ -1,4 +1,4 @@
-# One image for web nodes, workers, beats and the demo gateway. The `load` stage is the same with Locust.
+# One image for web nodes, workers, beats and the demo gateway. The `load` stage adds Locust, and `watch` a reloader.
 ARG BASE_IMAGE=python:3.13.15-slim-trixie
 
 FROM ${BASE_IMAGE} AS code
@@ -24,6 +24,14 @@ COPY --from=code /app ./
 USER 10001
 EXPOSE 8089
 CMD ["locust", "--locustfile=loadtests/locustfile.py"]
+
+FROM libraries AS watch
+COPY requirements-dev.txt ./
+RUN pip install --no-cache-dir --constraint requirements-dev.txt watchfiles
+COPY --from=code /app ./
+USER 10001
+ENTRYPOINT ["python", "-m", "deploy.watch"]
+CMD ["gunicorn", "--config=python:config.gunicorn", "--bind=0.0.0.0:8000"]
 
 # Last, so that a plain `docker build .` makes it.
 FROM libraries AS shop

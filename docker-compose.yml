@@ -14,18 +14,14 @@ x-settings: &settings
   S3_SECRET_KEY: demo-secret-key
   MEDIA_URL: /media/
   EMAIL_URL: smtp://mail:1025
-  DEMO_GATEWAY_URL: http://gateway:8026
-  DEMO_GATEWAY_PUBLIC_URL: http://localhost:${GATEWAY_PORT:-8026}
+  DEMO_GATEWAY_URL: http://gateway:8026 # shop-only
+  DEMO_GATEWAY_PUBLIC_URL: http://localhost:${GATEWAY_PORT:-8026} # shop-only
   no_proxy: localhost,127.0.0.1,nginx,s3,gateway # Docker hands its client's proxy to every container.
   SITE_URL: ${SITE_URL:-http://localhost:${PORT:-8000}}
   # All of .env reaches the containers. These can also come from the shell, which wins.
   ALLOWED_HOSTS:
-  CHECKOUT_LOCK_LEASE:
-  CHECKOUT_STRATEGY:
-  CURRENCY:
   DATABASE_POOL_SIZE:
   DEBUG:
-  DEMO_GATEWAY_SECRET:
   DRAIN_SECONDS:
   EMAIL_FROM:
   HSTS_SECONDS:
@@ -45,14 +41,9 @@ x-settings: &settings
   MONITOR_TOKEN:
   OUTBOX_ATTEMPTS:
   OVERLOAD_WAIT:
-  PAYMENT_GATEWAY:
-  QUEUE_ASKS_PER_SECOND:
-  QUEUE_CHALLENGE:
   RATE_LIMITS:
   RATE_LIMIT_ACCOUNT:
-  RATE_LIMIT_JOIN:
   RATE_LIMIT_MAILED_LINK:
-  RATE_LIMIT_ORDER:
   RATE_LIMIT_RESET:
   RATE_LIMIT_SIGN_IN:
   RATE_LIMIT_SIGN_UP:
@@ -61,19 +52,30 @@ x-settings: &settings
   S3_REGION:
   SECRET_KEY:
   SENTRY_DSN:
-  SHOP_BANNER_COLOUR:
-  SHOP_COLOUR:
-  SHOP_LOGO:
   SHOP_NAME:
-  STRIPE_API_URL:
-  GATEWAY_PAGE_URL:
-  STRIPE_SECRET_KEY:
-  STRIPE_WEBHOOK_SECRET:
   TIME_ZONE:
   TRUSTED_PROXIES:
   WEB_CONCURRENCY:
   WEB_THREADS:
   WORKER_CONCURRENCY:
+  # shop-only: begin
+  CHECKOUT_LOCK_LEASE:
+  CHECKOUT_STRATEGY:
+  CURRENCY:
+  DEMO_GATEWAY_SECRET:
+  PAYMENT_PAGE_URL:
+  PAYMENT_GATEWAY:
+  QUEUE_ASKS_PER_SECOND:
+  QUEUE_CHALLENGE:
+  RATE_LIMIT_JOIN:
+  RATE_LIMIT_ORDER:
+  SHOP_BANNER_COLOUR:
+  SHOP_COLOUR:
+  SHOP_LOGO:
+  STRIPE_API_URL:
+  STRIPE_SECRET_KEY:
+  STRIPE_WEBHOOK_SECRET:
+  # shop-only: end
 
 # No `image:`. Each service gets a tag of its own on the same layers, so builds do not race and nothing is pulled.
 x-shop: &shop
@@ -164,6 +166,7 @@ services:
       s3: {condition: service_healthy}
       mail: {condition: service_healthy}
 
+  # shop-only: begin
   # The demo's payment provider. Like a real one, it is not told where the shop's servers are.
   gateway:
     build: .
@@ -204,6 +207,7 @@ services:
     depends_on:
       nginx: {condition: service_healthy}
       gateway: {condition: service_healthy}
+  # shop-only: end
 
   postgres:
     <<: *server
@@ -285,4 +289,4 @@ volumes:
   redis:
   s3:
   mail:
-  gateway:
+  gateway: # shop-only

@@ -7,8 +7,11 @@ import django
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django.setup()
 
-from shop.api.live import ROUTES  # noqa: E402
-from shop.infra.fanout import LiveNode  # noqa: E402
+from shop.api.live import ROUTES  # noqa: E402  # shop-only
+from shop.infra.fanout import LiveNode, Source  # noqa: E402
 from shop.infra.metrics.live import observe_sockets  # noqa: E402
 
-application = observe_sockets(LiveNode(ROUTES))
+routes: dict[str, Source] = {
+    **ROUTES,  # shop-only
+}
+application = observe_sockets(LiveNode(routes))

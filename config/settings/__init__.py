@@ -10,9 +10,14 @@ from .limits import *  # noqa: F403
 from .jobs import *  # noqa: F403
 from .files import *  # noqa: F403
 from .mail import *  # noqa: F403
-from .selling import *  # noqa: F403
-from .payments import *  # noqa: F403
 from .nodes import *  # noqa: F403
 from .live import *  # noqa: F403
-from .pages import *  # noqa: F403
+from .policy import *  # noqa: F403
 from .observing import *  # noqa: F403
+
+# shop-only: begin
+# Here and in other files, this mark is on the lines that docs/recipes/remove-the-shop.md deletes.
+from .selling import *  # noqa: F403
+from .payments import *  # noqa: F403
+from .pages import *  # noqa: F403
+# shop-only: end

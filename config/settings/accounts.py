@@ -9,8 +9,10 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 LOGIN_URL = "account_login"
-# Not the home page: it is cached, and cannot say that anything has happened.
-LOGIN_REDIRECT_URL = "orders"
+LOGIN_REDIRECT_URL = "account_email"
+# shop-only: begin
+LOGIN_REDIRECT_URL = "orders"  # Not the home page: it is cached, and cannot say that anything has happened.
+# shop-only: end
 ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
 
 ACCOUNT_LOGIN_METHODS = {"email"}

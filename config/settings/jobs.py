@@ -17,7 +17,7 @@ CELERY_TIMEZONE = "UTC"  # The pulse must not notice a clock change. Jobs follow
 
 CELERY_WORKER_CONSUMER = "shop.infra.jobs.broker:Consumer"
 
-# Workers read both. Pulses do not wait behind a backlog of your own tasks.
+# Workers read both in turn, so a pulse waits for a free process but not for a whole backlog of your own tasks.
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("celery", "pulse")}
 CELERY_TASK_IGNORE_RESULT = True
 

@@ -11,7 +11,7 @@ def _networks(text: str) -> list[IPv4Network | IPv6Network]:
     return [] if text.lower() == "none" else [ip_network(each) for each in text.replace(",", " ").split()]
 
 
-def _limit(name: str, default: str, views: dict[str, str | None], *, failures: bool = False) -> Limit:
+def rate_limit(name: str, default: str, views: dict[str, str | None], *, failures: bool = False) -> Limit:
     scopes = ("address", "email", "email+address") if all(views.values()) else ("address", "account")
     allowed = f"off, or rules like {default!r}, with a time in s, m, h or d and per one of: {', '.join(scopes)}"
     return Limit(env.parsed(name, default, partial(parse_rules, scopes=scopes, failures=failures), allowed), views)
@@ -29,27 +29,29 @@ RATE_LIMITS = env.flag("RATE_LIMITS", True)
 _API = "headless:app:account"
 
 # A rule per email+address is tighter than its rule per email, so a stranger at one address shuts out only that address.
-LIMITS = {
-    "order": _limit("RATE_LIMIT_ORDER", "100/m per account", dict.fromkeys(["buy", "api:place_order"])),
-    "join": _limit("RATE_LIMIT_JOIN", "60/m per account", dict.fromkeys(["waiting_room", "api:queue"])),
-    "sign_in": _limit(
+RATE_LIMIT_RULES = {
+    # shop-only: begin
+    "order": rate_limit("RATE_LIMIT_ORDER", "100/m per account", dict.fromkeys(["buy", "api:place_order"])),
+    "join": rate_limit("RATE_LIMIT_JOIN", "60/m per account", dict.fromkeys(["waiting_room", "api:queue"])),
+    # shop-only: end
+    "sign_in": rate_limit(
         "RATE_LIMIT_SIGN_IN",
         "10 failures/5m per email+address, 30 failures/10m per email, "
         "300 failures/10m per address, 1500/10m per address",
         {"account_login": "login", "admin:login": "username", f"{_API}:login": "json:email"},
         failures=True,
     ),
-    "sign_up": _limit(
+    "sign_up": rate_limit(
         "RATE_LIMIT_SIGN_UP",
         "10/h per email+address, 30/h per email, 100/10m per address",
         {"account_signup": "email", f"{_API}:signup": "json:email"},
     ),
-    "reset": _limit(
+    "reset": rate_limit(
         "RATE_LIMIT_RESET",
         "5/h per email+address, 15/h per email, 100/10m per address",
         {"account_reset_password": "email", f"{_API}:request_password_reset": "json:email"},
     ),
-    "mailed_link": _limit(
+    "mailed_link": rate_limit(
         "RATE_LIMIT_MAILED_LINK",
         "200/10m per address",
         dict.fromkeys(
@@ -62,7 +64,7 @@ LIMITS = {
         ),
     ),
     # Each of these checks the account's password, or can send mail.
-    "account": _limit(
+    "account": rate_limit(
         "RATE_LIMIT_ACCOUNT",
         "20/h per account",
         dict.fromkeys(

@@ -18,7 +18,7 @@ METRIC_READINGS = {
     "database": "shop.infra.metrics.servers.database",
     "state": "shop.infra.metrics.servers.state",
     "broker": "shop.infra.metrics.servers.broker",
-    "waiting_rooms": "shop.waiting.metrics.waiting_rooms",
+    "waiting_rooms": "shop.waiting.metrics.waiting_rooms",  # shop-only
 }
 
 LOG_FORMAT = env.choice("LOG_FORMAT", "json", ("json", "plain"))

@@ -1,15 +1,11 @@
-"""The shop's look, its languages, and what a page may load. See docs/storefront.md."""
+"""The shop's look, its languages, and the way to the gateway's page. See docs/storefront.md."""
 
 import re
-from urllib.parse import urlsplit
-
-from django.utils.csp import CSP
 
 from config import env
 
-from .files import MEDIA_URL
 from .payments import DEMO_GATEWAY_PUBLIC_URL, PAYMENT_GATEWAY
-from .site import SITE_URL
+from .policy import SECURE_CSP, origin
 
 _STATIC = "shop/storefront/static"
 
@@ -18,11 +14,6 @@ def _colour(name: str, default: str) -> str:
     # Without its "#" too, which starts a comment in .env.
     found = re.fullmatch(r"#?([0-9a-f]{6})", env.text(name, default).lower())
     return f"#{found[1]}" if found else env.refuse(name, f"six hexadecimal digits, such as {default}")
-
-
-def _origin(url: str) -> list[str]:
-    parts = urlsplit(url)
-    return [f"{parts.scheme}://{parts.netloc}"] if parts.netloc else []
 
 
 SHOP_COLOUR = _colour("SHOP_COLOUR", "d6351f")
@@ -37,19 +28,6 @@ LOCALE_PATHS = [env.ROOT / "locale"]
 LANGUAGE_COOKIE_NAME = "language"
 LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 
-CSRF_FAILURE_VIEW = "shop.storefront.errors.stale_form"
-
+# Browsers hold a form's redirect to the policy too, and the address form ends at the gateway.
 _gateway_page = DEMO_GATEWAY_PUBLIC_URL if PAYMENT_GATEWAY == "demo" else "https://checkout.stripe.com"
-SECURE_CSP = {
-    "default-src": [CSP.SELF],
-    "img-src": [CSP.SELF, "data:", *_origin(MEDIA_URL)],
-    # Browsers hold a form's redirect to this too, and the address form ends at the gateway.
-    "form-action": [
-        CSP.SELF,
-        *_origin(SITE_URL),
-        *_origin(env.url("GATEWAY_PAGE_URL", _gateway_page, ("http", "https"))),
-    ],
-    "base-uri": [CSP.NONE],
-    "object-src": [CSP.NONE],
-    "frame-ancestors": [CSP.NONE],
-}
+SECURE_CSP["form-action"] += origin(env.url("PAYMENT_PAGE_URL", _gateway_page, ("http", "https")))

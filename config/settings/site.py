@@ -22,6 +22,7 @@ INSTALLED_APPS = [
     "shop.infra.jobs",
     "shop.infra.outbox",
     "shop.accounts",
+    # shop-only: begin
     "shop.catalog",
     "shop.sales",
     "shop.inventory",
@@ -31,6 +32,7 @@ INSTALLED_APPS = [
     "shop.payments",
     "shop.storefront",
     "shop.dashboard",
+    # shop-only: end
     "ninja",
     "allauth",
     "allauth.account",
@@ -50,17 +52,18 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "shop.storefront.middleware.language_and_policy",
     "shop.infra.bad_text.refuse_bad_text",
-    "shop.api.middleware.api_problems",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    # A call to /api/v1/ ends here, and meets no `process_view`. It checks CSRF and rate limits for itself.
+    "shop.api.middleware.answer_api",
+    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "shop.api.middleware.ApiRateLimits",
-    "shop.storefront.errors.PageRateLimits",
-    "shop.storefront.errors.RefusalPages",
+    "shop.api.middleware.AccountApiRateLimits",
+    "shop.infra.ratelimits.middleware.PageRateLimits",
+    "shop.infra.error_pages.RefusalPages",
 ]
 
 # Threads in each Gunicorn worker. WEB_CONCURRENCY is checked here too: Gunicorn would answer with a traceback.
@@ -70,16 +73,18 @@ env.whole_number("WEB_CONCURRENCY", 1, most=256)
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"
 
+_from_apps = ["django.template.loaders.app_directories.Loader"]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "APP_DIRS": True,
         "OPTIONS": {
+            # Django's default keeps templates even with DEBUG on, and leaves it to `runserver` to notice an edit.
+            "loaders": _from_apps if DEBUG else [("django.template.loaders.cached.Loader", _from_apps)],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
         },
     }
 ]

@@ -44,12 +44,12 @@ services:
     environment:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?must be set in .env}
 
-  gateway: !reset null
-  locust: !reset null
+  gateway: !reset null # shop-only
+  locust: !reset null # shop-only
   mail: !reset null
   s3: !reset null
 
 volumes:
-  gateway: !reset null
+  gateway: !reset null # shop-only
   mail: !reset null
   s3: !reset null

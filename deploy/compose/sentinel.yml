@@ -52,7 +52,7 @@ services:
   live: *on-sentinel
   worker: *on-sentinel
   beat: *on-sentinel
-  locust: *on-sentinel
+  locust: *on-sentinel # shop-only
   prepare:
     <<: *on-sentinel
     depends_on:

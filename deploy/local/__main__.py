@@ -4,24 +4,28 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-from . import command_line, commands, interrupts, reloading
+from . import command_line, commands, interrupts, reloading, upkeep
 from .errors import DevError
 
 COMMANDS: dict[str, Callable[..., int]] = {
     "up": commands.up,
     "down": commands.down,
+    "reset": commands.reset,
+    "logs": commands.logs,
     "ps": commands.ps,
     **{action: partial(commands.control, action) for action in ("stop", "start", "restart")},
     "reload": reloading.reload,
     "manage": commands.manage,
-    "test": commands.test,
+    "test": upkeep.test,
+    # shop-only: begin
     "load": partial(commands.run_module, "loadtests.load"),
     "bench": partial(commands.run_module, "loadtests.bench"),
     "drill": partial(commands.run_module, "loadtests.drills"),
     "lab": partial(commands.run_module, "loadtests.lab"),
-    "lint": commands.lint,
+    # shop-only: end
+    "lint": upkeep.lint,
     "check-containers": partial(commands.run_module, "deploy.rehearsal", []),
-    "pin": commands.pin,
+    "pin": upkeep.pin,
 }
 
 

@@ -5,21 +5,26 @@ import shutil
 from pathlib import Path
 from string import Template
 
-from . import gateway, servers
-from .install import ROOT, TOOLS, VENV
+from . import servers
+from .gateway import addresses as gateway_addresses  # shop-only
+from .gateway import program as gateway_program  # shop-only
+from .places import ROOT, TOOLS, VENV
 from .ports import HOST
 from .program import Program, answers_http
 from .stack import Stack
 
 WEB_NODES = ("web-1", "web-2")
 LIVE_NODES = ("live-1", "live-2")
-CELERY = ("worker", "beat-1", "beat-2")
+BEATS = ("beat-1", "beat-2")
+CELERY = ("worker", *BEATS)
 MANAGE = [str(VENV / "bin" / "python"), str(ROOT / "manage.py")]
 
 
 def settings(stack: Stack) -> dict[str, str]:
     demo = {"DJANGO_SETTINGS_MODULE": "config.settings", "DEMO_MODE": "on", "SITE_URL": stack.url}
-    return {**demo, **stack.settings, **servers.addresses(stack), **gateway.addresses(stack)}
+    addresses = servers.addresses(stack)
+    addresses |= gateway_addresses(stack)  # shop-only
+    return {**demo, **stack.settings, **addresses}
 
 
 def environment(stack: Stack) -> dict[str, str]:
@@ -34,11 +39,18 @@ def programs(stack: Stack) -> list[Program]:
         *(_node(stack, name, "config.gunicorn") for name in WEB_NODES),
         *(_node(stack, name, "config.gunicorn_live") for name in LIVE_NODES),
         Program("worker", [*celery, "worker"]),
-        *(Program(name, [*celery, "beat"]) for name in ("beat-1", "beat-2")),
+        *(Program(name, [*celery, "beat"]) for name in BEATS),
     ]
     for program in own:
         program.environment |= settings(stack)
-    return [*own, gateway.program(stack), _nginx(stack)]
+        if stack.watching:
+            program.command = [VENV / "bin" / "python", "-m", "deploy.watch", *program.command]
+    own.append(gateway_program(stack))  # shop-only
+    return [*own, _nginx(stack)]
+
+
+def access_log(stack: Stack) -> Path:
+    return stack.folder("nginx") / "access.log"
 
 
 def _node(stack: Stack, name: str, configuration: str) -> Program:

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from . import command_line, install, interrupts
+from . import command_line, install, interrupts, places
 from .errors import DevError
 from .stack import public_port, user_settings
 
@@ -13,7 +13,7 @@ def main(arguments: list[str]) -> None:
     command, _ = command_line.parse(arguments)
     interrupts.listen()
     try:
-        if command == "up" and not install.VENV.exists():
+        if command == "up" and not places.VENV.exists():
             public_port(user_settings())
         install.ensure_installed()
     except DevError as error:
@@ -21,6 +21,6 @@ def main(arguments: list[str]) -> None:
     except KeyboardInterrupt:
         print("\ndev: interrupted. Run the command again to go on.", file=sys.stderr)
         sys.exit(130)
-    python = str(install.VENV / "bin" / "python")
+    python = str(places.VENV / "bin" / "python")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each of a dozen processes compiles the same code anew.
-    os.execve(python, [python, "-P", "-m", "deploy.local", *arguments], {**os.environ, "PYTHONPATH": str(install.ROOT)})
+    os.execve(python, [python, "-P", "-m", "deploy.local", *arguments], {**os.environ, "PYTHONPATH": str(places.ROOT)})

@@ -6,10 +6,11 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Collection
 
 from . import application, interrupts, lifecycle
 from .errors import DevError
-from .install import ROOT, UV, UV_SETTINGS
+from .places import COMMAND, IS_CLONE, ROOT
 from .stack import Stack, user_settings
 from .supervisor import Supervisor
 
@@ -20,22 +21,29 @@ Doorbuster is running.
   Admin      {url}/admin/
   API docs   {url}/api/v1/docs
   Mail       http://localhost:{mail}/
-  Logs       {logs}
-
+  Logs       {command} logs --follow
+"""
+# shop-only: begin
+WELCOME += """
   Shopper    shopper@example.com / doorbuster
   Merchant   merchant@example.com / doorbuster
 """
+# shop-only: end
+WATCH_SETTINGS = {"DEBUG": "on", "LOG_FORMAT": "plain", "WEB_CONCURRENCY": "1", "DRAIN_SECONDS": "0"}
 
 
-def up(*, detach: bool) -> int:
+def up(*, detach: bool, watch: bool) -> int:
     stack = Stack.from_environment()
     if Supervisor(stack).is_running():
+        if watch and not stack.watching:
+            raise DevError(f"it is running already, without --watch. Run {COMMAND} down first.")
         lifecycle.resume(stack)
-        _welcome(stack, "It was running already. To change its settings, run ./dev down first.")
+        _welcome(stack, f"It was running already. To change its settings, run {COMMAND} down first.")
         return 0
-    lifecycle.up(stack, user_settings())
+    stack.watching = watch
+    lifecycle.up(stack, user_settings() | (WATCH_SETTINGS if watch else {}))
     if detach:
-        _welcome(stack, "Stop it with ./dev down")
+        _welcome(stack, f"Stop it with {COMMAND} down")
         return 0
     try:
         _welcome(stack, "Stop it with Ctrl-C")
@@ -51,6 +59,31 @@ def up(*, detach: bool) -> int:
 def down() -> int:
     lifecycle.down(Stack.from_environment())
     return 0
+
+
+def reset(*, yes: bool) -> int:
+    stack = Stack.from_environment()
+    if not stack.is_saved():
+        print(f"There is no shop in {stack.data}.")
+    elif yes or _agrees(f"Erase the database, the sessions and every upload in {stack.data}?"):
+        lifecycle.erase(stack)
+        print(f"Erased. {COMMAND} up starts over.")
+    else:
+        raise DevError("nothing was erased. Answer y, or give --yes.")
+    return 0
+
+
+def logs(*, names: list[str], follow: bool, lines: int) -> int:
+    stack = Stack.from_environment()
+    if not stack.is_saved():
+        raise DevError(f"there are no logs yet. Start the shop with {COMMAND} up")
+    files = {name: Supervisor(stack).log(name) for name in lifecycle.programs(stack)}
+    files["access"] = application.access_log(stack)
+    _check_names(names, files)
+    own = [program.name for program in application.programs(stack)]
+    chosen = [str(files[name].relative_to(stack.data)) for name in names or own]
+    os.chdir(stack.data)
+    os.execvp("tail", ["tail", "-n", str(abs(lines)), *(["-F"] if follow else []), *chosen])
 
 
 def ps(*, as_json: bool) -> int:
@@ -80,8 +113,7 @@ def ps(*, as_json: bool) -> int:
 def control(action: str, *, names: list[str]) -> int:
     stack = running_stack()
     programs = lifecycle.programs(stack)
-    if unknown := [name for name in names if name not in programs]:
-        raise DevError(f"there is no process named {unknown[0]!r}. Choose from: {', '.join(programs)}.")
+    _check_names(names, programs)
     if action != "stop" and stack.settings != Stack.at(stack.data).settings:
         lifecycle.check_settings(stack)  # Before anything is stopped.
     if action in {"stop", "restart"}:
@@ -95,43 +127,14 @@ def manage(arguments: list[str]) -> int:
     stack = Stack.from_environment()
     stack.settings |= _settings_of_this_command()
     if not Supervisor(stack).is_running():
-        print("dev: the stack is not running, so the database is out of reach. See ./dev up", file=sys.stderr)
+        print(f"dev: the stack is not running, so the database is out of reach. See {COMMAND} up", file=sys.stderr)
     os.execve(application.MANAGE[0], [*application.MANAGE, *arguments], application.environment(stack))
-
-
-def test(arguments: list[str]) -> int:
-    # The tests choose their own settings: the user's could change what they prove.
-    chosen = user_settings()
-    for name in chosen:
-        os.environ.pop(name, None)
-    os.environ["ENV_FILE"] = os.devnull
-    with lifecycle.temporary_servers({"REDIS_TOPOLOGY": chosen.get("REDIS_TOPOLOGY", "single")}) as stack:
-        return run_module("pytest", arguments, application.environment(stack))
-
-
-def lint() -> int:
-    environment = application.environment(Stack.from_environment())
-    checks = [
-        ["ruff", "check", ".", "dev"],
-        ["ruff", "format", "--check", ".", "dev"],
-        ["mypy"],
-        ["lint-imports", "--no-logo"],
-    ]
-    return max(subprocess.run(check, cwd=ROOT, env=environment).returncode for check in checks)
-
-
-def pin() -> int:
-    compile_ = [str(UV), "pip", "compile", "--quiet", "--universal", "--python-version=3.12"]
-    environment = {**os.environ, **UV_SETTINGS, "UV_CUSTOM_COMPILE_COMMAND": "./dev pin"}
-    runtime = ["pyproject.toml", "--output-file=requirements.txt"]
-    tools = ["--group=dev", "--constraints=requirements.txt", "--no-annotate", "--output-file=requirements-dev.txt"]
-    return max(subprocess.run(compile_ + each, cwd=ROOT, env=environment).returncode for each in (runtime, tools))
 
 
 def running_stack() -> Stack:
     stack = Stack.from_environment()
     if not Supervisor(stack).is_running():
-        raise DevError("the stack is not running. Start it with ./dev up")
+        raise DevError(f"the stack is not running. Start it with {COMMAND} up")
     stack.settings |= _settings_of_this_command()
     return stack
 
@@ -139,8 +142,9 @@ def running_stack() -> Stack:
 def run_module(module: str, arguments: list[str], environment: dict[str, str] | None = None) -> int:
     """Run a module of the project to its end. After Ctrl-C it gets the time to stop what it started."""
     with lifecycle.watching_temporary_stacks() as watch:
-        command = [sys.executable, "-m", module, *arguments]
-        process = subprocess.Popen(command, cwd=ROOT, env={**(environment or os.environ), **watch})
+        command = [sys.executable, "-P", "-m", module, *arguments]
+        folder = ROOT if IS_CLONE else None  # A path in the arguments must not lead into the package.
+        process = subprocess.Popen(command, cwd=folder, env={**(environment or os.environ), **watch})
         try:
             return process.wait()
         except KeyboardInterrupt as interrupt:
@@ -149,10 +153,22 @@ def run_module(module: str, arguments: list[str], environment: dict[str, str] | 
             return process.wait()
 
 
+def _check_names(names: list[str], known: Collection[str]) -> None:
+    if unknown := [name for name in names if name not in known]:
+        raise DevError(f"there is no process named {unknown[0]!r}. Choose from: {', '.join(known)}.")
+
+
+def _agrees(question: str) -> bool:
+    try:
+        return input(f"{question} [y/N] ").strip().lower() in {"y", "yes"}
+    except EOFError:
+        return False
+
+
 def _settings_of_this_command() -> dict[str, str]:
     return {name: value for name, value in user_settings().items() if name in os.environ}
 
 
 def _welcome(stack: Stack, last_line: str) -> None:
-    print(WELCOME.format(url=stack.url, mail=stack.port("mail"), logs=stack.folder("logs")))
+    print(WELCOME.format(url=stack.url, mail=stack.port("mail"), command=COMMAND))
     print(last_line, flush=True)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from .install import VENV
+from .places import VENV
 from .ports import HOST
 from .program import Program, answers_http
 from .stack import Stack

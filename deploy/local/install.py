@@ -1,4 +1,4 @@
-"""Put Python, the servers and the libraries under `.local/`."""
+"""Put Python, the servers and the libraries in a folder of their own, which in a clone is `.local/`."""
 
 import fcntl
 import hashlib
@@ -11,13 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from .errors import DevError
+from .places import CACHE, INSTALLERS, LOCAL, ROOT, TOOLS, VENV
 
-ROOT = Path(__file__).resolve().parents[2]
-LOCAL = ROOT / ".local"
-INSTALLERS = LOCAL / "installers"
-TOOLS = LOCAL / "tools"
-VENV = LOCAL / "venv"
-CACHE = LOCAL / "cache"
 LOG = LOCAL / "install.log"
 UV = INSTALLERS / "bin" / "uv"
 UV_SETTINGS = {"UV_CACHE_DIR": str(CACHE / "uv"), "UV_SYSTEM_CERTS": "true"}
@@ -35,7 +30,7 @@ class InstallFailed(DevError):
 def ensure_installed() -> None:
     """Run each step whose inputs have changed since it last succeeded."""
     try:
-        LOCAL.mkdir(exist_ok=True)
+        LOCAL.mkdir(parents=True, exist_ok=True)
         with (LOCAL / "install.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)  # Stacks that start side by side share one installation.
             _step("the installers", INSTALLERS, INSTALLER_PINS, _install_installers)
@@ -55,7 +50,7 @@ def install_from_conda_forge(prefix: Path, pins: list[str]) -> None:
 def _step(what: str, folder: Path, inputs: list[str], install: Callable[[], None]) -> None:
     stamp = folder / ".installed"
     # Installed programs hold their own path, so a checkout that has moved installs again.
-    wanted = hashlib.sha256("\n".join([str(ROOT), *inputs]).encode()).hexdigest()
+    wanted = hashlib.sha256("\n".join([str(LOCAL), *inputs]).encode()).hexdigest()
     if stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Installing {what} ", end="", file=sys.stderr, flush=True)

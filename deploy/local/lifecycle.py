@@ -68,10 +68,21 @@ def down(stack: Stack) -> None:
     supervisor.end_leftovers()
 
 
+@interrupts.held_back()
+def erase(stack: Stack) -> None:
+    """Only what a stack makes, since DATA_DIR may hold other things too."""
+    with _only_one_start(stack):
+        down(stack)
+        for name in {"run", "logs", *stack.ports}:  # A server's folder has the name of its port.
+            if (stack.data / name).is_dir():
+                shutil.rmtree(stack.data / name)
+        (stack.data / "stack.json").unlink()
+
+
 @contextlib.contextmanager
 def temporary_stack(settings: dict[str, str] | None = None) -> Iterator[Stack]:
     """The whole shop on a free port, with data that is thrown away afterwards. Its nodes drain only if asked to."""
-    with _temporary() as stack:
+    with temporary() as stack:
         up(stack, {"DRAIN_SECONDS": "0", **(settings or {}), "PORT": str(ports.free_port())})
         yield stack
 
@@ -79,7 +90,7 @@ def temporary_stack(settings: dict[str, str] | None = None) -> Iterator[Stack]:
 @contextlib.contextmanager
 def temporary_servers(settings: dict[str, str] | None = None) -> Iterator[Stack]:
     """PostgreSQL, Redis, S3 and mail alone, with data that is thrown away afterwards."""
-    with _temporary() as stack:
+    with temporary() as stack:
         stack.settings = settings or {}
         backing = servers.programs(stack)
         Supervisor(stack).boot(backing)
@@ -105,7 +116,8 @@ def temporary_prefix() -> str:
 
 
 @contextlib.contextmanager
-def _temporary() -> Iterator[Stack]:
+def temporary() -> Iterator[Stack]:
+    """A stack with nothing started yet."""
     with tempfile.TemporaryDirectory(prefix=temporary_prefix()) as folder:
         Path(folder).chmod(0o711)  # PostgreSQL may run as another user.
         stack = Stack(Path(folder))
@@ -126,7 +138,7 @@ def _only_one_start(stack: Stack) -> Iterator[None]:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise DevError(f"another ./dev up is starting the stack in {stack.data}.") from None
+            raise DevError(f"another command is starting or erasing the stack in {stack.data}.") from None
         yield
 
 

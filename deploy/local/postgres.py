@@ -11,7 +11,7 @@ from pathlib import Path
 import psycopg
 
 from .errors import DevError
-from .install import TOOLS
+from .places import TOOLS
 from .ports import HOST
 from .program import Program
 from .stack import Stack

@@ -1,12 +1,11 @@
 """A process for the supervisor to keep running, and ways to tell that it is ready."""
 
 import http.client
-import socket
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .install import ROOT
+from .places import ROOT
 from .ports import HOST
 
 
@@ -34,13 +33,5 @@ def answers_http(port: int, path: str) -> Callable[[], bool]:
             return False
         finally:
             connection.close()
-
-    return ready
-
-
-def listens(port: int) -> Callable[[], bool]:
-    def ready() -> bool:
-        with socket.socket() as probe:
-            return probe.connect_ex((HOST, port)) == 0
 
     return ready

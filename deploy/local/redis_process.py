@@ -4,7 +4,7 @@ from typing import Any
 
 import redis
 
-from .install import TOOLS
+from .places import TOOLS
 from .ports import HOST
 from .program import Program
 from .stack import Stack

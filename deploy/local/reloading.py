@@ -9,6 +9,7 @@ from . import lifecycle
 from .application import CELERY, LIVE_NODES, WEB_NODES
 from .commands import running_stack
 from .errors import DevError
+from .places import COMMAND
 from .stack import Stack
 from .supervisor import Supervisor
 
@@ -19,13 +20,15 @@ LONGEST_SECONDS = 300
 def reload(*, names: list[str]) -> int:
     """Nodes go first, so that code which fails their trial never reaches Celery, which is simply restarted."""
     stack = running_stack()
+    if stack.watching:
+        raise DevError("it was started with --watch, and so reloads by itself when you save a file.")
     supervisor, known = Supervisor(stack), (*NODES, *CELERY)
     running = [name for name, process in supervisor.processes().items() if process["statename"] == "RUNNING"]
     for name in names:
         if name not in known:
             raise DevError(f"{name!r} cannot be reloaded. Choose from: {', '.join(known)}.")
         if name not in running:
-            raise DevError(f"{name} is not running. Start it with ./dev start {name}")
+            raise DevError(f"{name} is not running. Start it with {COMMAND} start {name}")
     chosen = [name for name in known if name in (names or running)]
     for name in chosen:
         if name in NODES:

@@ -3,7 +3,7 @@
 import os
 
 from . import postgres, redis_servers
-from .install import ROOT, TOOLS
+from .places import ROOT, TOOLS
 from .ports import HOST
 from .program import Program, answers_http
 from .stack import Stack

@@ -11,7 +11,7 @@ from config import env_file
 
 from . import ports
 from .errors import DevError
-from .install import LOCAL, ROOT
+from .places import LOCAL, ROOT
 
 
 @dataclass
@@ -21,6 +21,7 @@ class Stack:
     password: str = field(default_factory=lambda: secrets.token_hex(16))
     ports: dict[str, int] = field(default_factory=dict)
     settings: dict[str, str] = field(default_factory=dict)
+    watching: bool = False
 
     @classmethod
     def at(cls, data: Path) -> "Stack":
@@ -40,6 +41,9 @@ class Stack:
         self.data.mkdir(parents=True, exist_ok=True)
         saved = {name: value for name, value in asdict(self).items() if name != "data"}
         write_private(self.data / "stack.json", json.dumps(saved, indent=2))
+
+    def is_saved(self) -> bool:
+        return (self.data / "stack.json").exists()
 
     def folder(self, name: str) -> Path:
         path = self.data / name

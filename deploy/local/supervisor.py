@@ -21,8 +21,8 @@ import psutil
 
 from . import interrupts, leftovers
 from .errors import DevError
-from .install import VENV
 from .launch import end_orphans
+from .places import VENV
 from .ports import HOST
 from .program import Program
 from .stack import Stack, write_private

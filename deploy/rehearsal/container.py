@@ -13,7 +13,7 @@ from typing import Any
 import psutil
 
 from deploy.local.errors import DevError
-from deploy.local.install import TOOLS
+from deploy.local.places import TOOLS
 
 from .images import SCRATCH, Image
 from .network import RESOLVER, Network

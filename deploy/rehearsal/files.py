@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from deploy.checkers import checker
-from deploy.local import install
+from deploy.local import places
 
 from .images import SCRATCH
 from .steps import expect, run
@@ -15,13 +15,14 @@ SHOP = "http://localhost:8800"
 
 # As an editor on Windows saves it, and with an address that the demo must not follow.
 DOT_ENV = '\ufeffSHOP_NAME="Corner Shop" # Ours\r\nPORT=8800\r\nDATABASE_URL=postgres://elsewhere.invalid/shop\r\n'
-SHELL = {"CHECKOUT_STRATEGY": "redis_lock", "WEB_CONCURRENCY": "1", "WORKER_CONCURRENCY": "1", "DRAIN_SECONDS": "1"}
+SHELL = {"WEB_CONCURRENCY": "1", "WORKER_CONCURRENCY": "1", "DRAIN_SECONDS": "1"}
+SHELL["CHECKOUT_STRATEGY"] = "redis_lock"  # shop-only
 
 
 def awkward_clone() -> Path:
     """A copy of the checkout that only its owner can read, with settings of its own."""
     clone = SCRATCH / "a clone"
-    shutil.copytree(install.ROOT, clone, ignore=shutil.ignore_patterns(".local", ".git", ".venv", ".*_cache"))
+    shutil.copytree(places.ROOT, clone, ignore=shutil.ignore_patterns(".local", ".git", ".venv", ".*_cache"))
     (clone / ".env").write_bytes(DOT_ENV.encode())
     run("chmod", "-R", "go=", clone)
     return clone

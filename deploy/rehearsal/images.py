@@ -7,7 +7,7 @@ import ssl
 from dataclasses import dataclass
 from pathlib import Path
 
-from deploy.local.install import LOCAL, TOOLS
+from deploy.local.places import LOCAL, TOOLS
 
 from .steps import run
 

@@ -1,6 +1,6 @@
 """The rehearsal, from top to bottom."""
 
-import json
+import json  # shop-only
 import os
 import time
 from typing import Any
@@ -33,6 +33,7 @@ def _act_out(project: Project) -> None:
     _announce("docker compose up")
     project.up()
     _inspect(project)
+    # shop-only: begin
     sale = project["web"].execute("python", "manage.py", "demo_sale", "--slug=rehearsal", "--stock=5", "--buyers=1")
     buyer = visits.Buyer(json.loads(sale))
     order = buyer.place_order_and_hear_of_it()
@@ -48,6 +49,7 @@ def _act_out(project: Project) -> None:
     visits.start_locust()
     verdict = ["Failed requests: 0 ", "0 available, 5 held", "The audit is clean"]
     expect("Locust buys exactly the stock", eventually(lambda: all(each in project["locust"].log for each in verdict)))
+    # shop-only: end
 
     _announce("docker compose up --scale web=3")
     _replace_web_nodes(project)
@@ -57,8 +59,10 @@ def _act_out(project: Project) -> None:
     killed = project.down()
     expect("all but SeaweedFS stop within their grace period", killed <= {"s3"}, killed)
     project.up()
+    # shop-only: begin
     expect("the sign-in and the order are still there", buyer.status_of(order) == "paid")
     visits.see_a_product_image()
+    # shop-only: end
 
 
 def _build(services: dict[str, Any]) -> dict[str, images.Image]:
@@ -77,13 +81,13 @@ def _build(services: dict[str, Any]) -> dict[str, images.Image]:
 
 def _inspect(project: Project) -> None:
     web = project["web"]
-    expect("prepare says where the shop is", files.SHOP in project["prepare"].log)
+    expect("prepare says where the shop is", files.SHOP in project["prepare"].log)  # shop-only
     expect("nginx -t passes", project["nginx"].succeeds("nginx", "-t", *project["nginx"].service["command"]))
     expect("the shop is not root", web.execute("id", "-u") != "0")
     expect("it cannot change its code", web.execute("find", "/app", "/opt/venv", "-writable") == "")
     expect(".env stays out of the image", not (web.root / "app" / ".env").exists())
-    found = web.execute("printenv", "CHECKOUT_STRATEGY", "SHOP_NAME").splitlines()
-    expect("settings arrive from the shell and from .env", found == ["redis_lock", "Corner Shop"], found)
+    found = web.execute("printenv", "DRAIN_SECONDS", "SHOP_NAME").splitlines()
+    expect("settings arrive from the shell and from .env", found == ["1", "Corner Shop"], found)
     reached = [port for port in ("8333", "8888") if web.succeeds("busybox", "nc", "s3", port, "-e", "true")]
     expect("other containers reach S3 but not its filer", reached == ["8333"], reached)
 

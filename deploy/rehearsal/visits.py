@@ -10,9 +10,11 @@ from websockets.sync.client import connect
 from .files import SHOP
 from .steps import eventually, expect
 
+# shop-only: begin
 MAILBOX = "http://localhost:8025/api/v1/messages"
 LOCUST = "http://localhost:8089"
 ADDRESS = {"name": "A Buyer", "line1": "1 High Street", "city": "Leeds", "postal_code": "LS1 1AA", "country": "GB"}
+# shop-only: end
 
 
 def _client() -> requests.Session:
@@ -25,6 +27,7 @@ def get(path: str) -> requests.Response:
     return _client().get(SHOP + path, timeout=30)
 
 
+# shop-only: begin
 class Buyer:
     def __init__(self, demo_sale: dict[str, Any]) -> None:
         self._sale, self._sku = demo_sale["sale"], demo_sale["skus"][0]
@@ -74,3 +77,6 @@ def see_a_product_image() -> None:
 def read_in_vietnamese() -> None:
     page = _client().get(f"{SHOP}/accounts/login/", headers={"Accept-Language": "vi"}, timeout=30)
     expect("the translations are in the image", "Đăng nhập" in page.text)
+
+
+# shop-only: end

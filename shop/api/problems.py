@@ -1,13 +1,15 @@
 """Every error as a problem document (RFC 9457) with a stable `code`."""
 
+import json
 import logging
 from http import HTTPStatus
 
-from django.http import HttpRequest, JsonResponse
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
 from ninja import Schema
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from shop.infra.refusals import Invalid, NotSignedIn, Refusal, ServerError, as_refusal
+from shop.infra.refusals import Invalid, NotFound, NotSignedIn, Refusal, ServerError, as_refusal
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +40,7 @@ class TooLarge(Refusal):
     message = f"body: at most {LARGEST_BODY} bytes."
 
 
-def problem(refusal: Refusal) -> JsonResponse:
+def problem(refusal: Refusal) -> HttpResponse:
     body: dict[str, object] = {
         "status": refusal.status,
         "code": refusal.code,
@@ -47,10 +49,10 @@ def problem(refusal: Refusal) -> JsonResponse:
     }
     if isinstance(refusal, Invalid):
         body["errors"] = refusal.errors
-    return JsonResponse(body, status=refusal.status, content_type=MEDIA_TYPE, headers=refusal.headers)
+    return HttpResponse(json.dumps(body), status=refusal.status, content_type=MEDIA_TYPE, headers=refusal.headers)
 
 
-def handle(request: HttpRequest, error: Exception) -> JsonResponse:
+def handle(request: HttpRequest, error: Exception) -> HttpResponse:
     match error:
         case Refusal():
             return problem(error)
@@ -58,13 +60,26 @@ def handle(request: HttpRequest, error: Exception) -> JsonResponse:
             return problem(NotSignedIn())
         case ValidationError():
             return problem(Invalid({_field(each["loc"]): each["msg"] for each in error.errors}))
-        case HttpError():  # The only other that django-ninja raises here.
+        case HttpError(status_code=400) if error.__cause__:  # django-ninja could not parse the body.
             return problem(Invalid({"body": "Must be JSON."}))
+        # The rest are the ways in which an endpoint of your own is likely to say no.
+        case HttpError():
+            return problem(_with_status(HTTPStatus(error.status_code), str(error)))
+        case PermissionDenied():
+            return problem(_with_status(HTTPStatus.FORBIDDEN, "Your account may not do that."))
+        case Http404():
+            return problem(NotFound())
     if refusal := as_refusal(error):
         log.warning("outage error=%r", error)
         return problem(refusal)
     log.error("bug path=%r", request.path, exc_info=error)
     return problem(ServerError())
+
+
+def _with_status(status: HTTPStatus, message: str) -> Refusal:
+    refusal = Refusal(message or status.phrase)
+    refusal.status, refusal.code = status.value, status.name.lower()
+    return refusal
 
 
 def _field(location: tuple[str | int, ...]) -> str:

@@ -70,8 +70,8 @@ class AddressIn(BaseModel):
     name: AddressText
     line1: AddressText
     line2: AddressText = ""
-    city: AddressText
-    postal_code: AddressText = ""
+    city: Annotated[str, Field(max_length=100)]
+    postal_code: Annotated[str, Field(max_length=20)] = ""
     country: Annotated[
         str, Field(max_length=200, description="An ISO 3166 code, such as VN."), AfterValidator(str.upper)
     ]

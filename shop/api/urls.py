@@ -1,10 +1,14 @@
 from typing import Any
 
 from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import include, path
+from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from ninja.openapi.docs import Swagger
+
+from shop.infra.refusals import NotFound
 
 from . import orders, payments, problems, queue, sales
 from .auth import SessionCookie, SessionToken
@@ -37,9 +41,20 @@ api = Api(
     docs=Swagger(settings={"validatorUrl": None}),  # Its default is another site.
     urls_namespace="api",
 )
-for kind in (Exception, HttpError, ValidationError):
+for kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(kind, problems.handle)  # type: ignore[arg-type]
 for module in (orders, payments, queue, sales):
     api.add_router("", module.router)
 
-urlpatterns = [path("v1/", api.urls), path("auth/", include("allauth.headless.urls"))]
+
+@csrf_exempt
+def no_phones(request: HttpRequest) -> HttpResponse:
+    """allauth has this route even where accounts have no phone number, and its view then fails."""
+    return problems.problem(NotFound())
+
+
+urlpatterns = [
+    path("v1/", api.urls),
+    path("auth/app/v1/account/phone", no_phones),
+    path("auth/", include("allauth.headless.urls")),
+]

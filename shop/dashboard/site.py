@@ -1,8 +1,11 @@
+from functools import wraps
 from typing import Any
 
 from django.conf import settings
 from django.contrib import admin
-from django.http import HttpRequest
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponseBadRequest
 from django.urls import path
 
 from .capacity.page import planner
@@ -23,6 +26,15 @@ class MerchantSite(admin.AdminSite):
     def get_urls(self) -> list[Any]:
         return [path("capacity/", self.admin_view(planner), name="capacity"), *super().get_urls()]
 
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        @wraps(view)
+        def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            if _selects_a_bad_id(request):
+                return HttpResponseBadRequest("One of the selected rows has no valid id.")
+            return view(request, *args, **kwargs)
+
+        return super().admin_view(checked, cacheable)
+
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         """By what a merchant does, and not by Django app."""
         apps = super().get_app_list(request, app_label)
@@ -36,3 +48,14 @@ class MerchantSite(admin.AdminSite):
             for title, listed in sections.items()
             if listed
         ]
+
+
+def _selects_a_bad_id(request: HttpRequest) -> bool:
+    """Django puts the ids that an action is sent into a query unchecked."""
+    if page := request.resolver_match and getattr(request.resolver_match.func, "model_admin", None):
+        try:
+            for chosen in request.POST.getlist(ACTION_CHECKBOX_NAME):
+                page.opts.pk.to_python(chosen)
+        except ValidationError:
+            return True
+    return False

@@ -1,4 +1,6 @@
 from django.apps import AppConfig
+from django.core.cache import close_caches
+from django.core.signals import request_finished
 from django.db.models.signals import post_migrate, pre_migrate
 
 from . import statements
@@ -15,3 +17,4 @@ class InfraConfig(AppConfig):
         pre_migrate.connect(timeouts.lift_timeouts, sender=auth)
         post_migrate.connect(timeouts.store_timeouts, sender=auth)
         post_migrate.connect(statements.install_functions, sender=auth)
+        request_finished.disconnect(close_caches)  # Redis's pools outlive a request, so it only takes time.

@@ -4,17 +4,20 @@ Outside a transaction, PostgreSQL runs them as one and commits by itself: all of
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 from uuid import UUID
 
+import psycopg
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Field, Model
 from django.db.models.expressions import DatabaseDefault
-from psycopg.adapt import Transformer
+from psycopg.sql import Literal
+
+_NEEDS_NO_ESCAPING = re.compile(r"[A-Za-z0-9 _.,()-]*")
 
 
 class Statement(NamedTuple):
@@ -37,6 +40,7 @@ class SqlFunction:
     """The same for a function, named as its file, which `migrate` installs. PostgreSQL then plans it only once.
 
     A plan made while a table was small is kept as it grows, so turn `enable_seqscan` off in the function.
+    Declare it in a module that is imported at start. Other arguments need another name, since old nodes call the old.
     """
 
     declared: ClassVar[list[Path]] = []
@@ -76,25 +80,28 @@ def insert(objects: Sequence[Model]) -> Statement:
 
 def send(*statements: Statement) -> list[tuple[Any, ...]]:
     """Returns the rows of all the statements, in order."""
-    with connection.cursor() as cursor:
-        quote = Transformer(cursor.connection).as_literal
-        cursor.execute(";\n".join(_with_values(statement, quote) for statement in statements))
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(";\n".join(_with_values(statement, cursor.connection) for statement in statements))
         return [row for result in cursor.results() if result.pgresult.nfields for row in result]
 
 
-def _with_values(statement: Statement, quote: Callable[[Any], bytes]) -> str:
+def _with_values(statement: Statement, database: psycopg.Connection) -> str:
     def literal(value: Any) -> str:
-        # Most values are ids, counts and times, which hold nothing that needs psycopg's slower quoting.
+        # Most values are ids, counts, codes and times, which hold nothing that needs psycopg's slower quoting.
         kind = type(value)
-        if kind is int and value >= 0:
+        if kind is bool:
             return str(value)
+        if isinstance(value, int) and value >= 0:
+            return str(int(value))
+        if isinstance(value, str) and (plain := _NEEDS_NO_ESCAPING.fullmatch(value)):
+            return f"'{plain[0]}'"
         if kind is list and value and all(type(each) is int for each in value):
             return f"ARRAY{value}"
         if kind is UUID:
             return f"'{value}'::uuid"
         if kind is datetime and value.tzinfo:
             return f"'{value.isoformat()}'::timestamptz"
-        return "NULL" if value is None else quote(value).decode()
+        return "NULL" if value is None else Literal(value).as_string(database)
 
     sql, params = statement
     if isinstance(params, Mapping):

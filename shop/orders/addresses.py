@@ -1,6 +1,9 @@
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from shop.sales.models import Sale
@@ -15,6 +18,15 @@ AUTOCOMPLETE = {
     "postal_code": "postal-code",
     "country": "country",
 }
+
+
+class LongSelect(forms.Select):
+    """Django renders two templates for each option, which for 250 countries is most of the page's time."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        rows = ((code, " selected" if code == (value or "") else "", label) for code, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(self.attrs | (attrs or {})), options)
 
 
 class AddressForm(forms.ModelForm):
@@ -40,6 +52,7 @@ class AddressForm(forms.ModelForm):
         self.fields["country"] = forms.ChoiceField(
             label=_("Country"),
             choices=[("", _("Choose")), *sale.destinations.items()],
+            widget=LongSelect,
             error_messages={"invalid_choice": hint % {"names": names}},
         )
         for name, token in AUTOCOMPLETE.items():

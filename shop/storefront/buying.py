@@ -14,6 +14,7 @@ from shop.accounts.identity import Identity
 from shop.checkout.placing import place_order
 from shop.checkout.refusals import KeyReused
 from shop.checkout.request import OrderRequest
+from shop.infra.error_pages import render_with_refusal
 from shop.infra.refusals import NotSignedIn, Refusal
 from shop.inventory.availability import Availability
 from shop.orders.availability import read_snapshot, request_mark
@@ -23,7 +24,6 @@ from shop.waiting.room import find_place
 
 from .basket import keep_basket, read_basket
 from .buy_form import BuyForm, key_in
-from .errors import render_with_refusal
 from .shelf import first_pictures
 
 PICTURES_SECONDS = 10

@@ -1,17 +1,14 @@
 """What pages need and JSON does not. A call to the API pays for one look at its path."""
 
-from collections.abc import Callable
-
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csp import ContentSecurityPolicyMiddleware
 from django.utils import translation
 
+from shop.infra.views import API_DOCS, View
+
 from .languages import language_of
 
-type View = Callable[[HttpRequest], HttpResponse]
-
-IN_ENGLISH = ("/admin/", "/api/")
-API_DOCS = "/api/v1/docs"
+IN_ENGLISH = ("/admin/", API_DOCS)
 
 
 def language_and_policy(get_response: View) -> View:

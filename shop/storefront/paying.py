@@ -12,13 +12,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from shop.accounts.models import User
+from shop.infra.error_pages import render_with_refusal
 from shop.infra.refusals import Refusal
 from shop.orders.addresses import AddressForm
 from shop.orders.finding import find_order
 from shop.orders.models import Address, Order, Status
 from shop.payments.starting import ask_about_payment, start_payment
 
-from .errors import render_with_refusal
 from .orders import SignedIn
 from .shelf import first_pictures
 

@@ -14,6 +14,7 @@ urlpatterns = [
     path("orders/<uuid:order_id>/back/", paying.back_from_gateway, name="back_from_gateway"),
     path("orders/<uuid:order_id>/cancel/", orders.cancel, name="cancel"),
     path("language/<slug:code>/", languages.switch, name="switch_language"),
+    path("favicon.ico", branding.favicon, name="favicon"),
     path(
         "brand/colours.css",
         branding.brand_file,

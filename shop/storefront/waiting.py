@@ -13,14 +13,13 @@ from django.views.decorators.http import require_http_methods
 from redis import RedisError
 
 from shop.accounts.identity import Identity
+from shop.infra.error_pages import refusal_page, render_with_refusal
 from shop.infra.refusals import Busy, NotSignedIn, Refusal, Unavailable
 from shop.inventory.availability import Availability
 from shop.orders.availability import read_snapshot
 from shop.waiting.challenges import get_challenge, issue_challenge
 from shop.waiting.line import Place, State
 from shop.waiting.room import find_place, join_queue
-
-from .errors import refusal_page, render_with_refusal
 
 OUTAGE_RETRY_SECONDS = 15
 

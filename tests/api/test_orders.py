@@ -122,3 +122,7 @@ def test_the_openapi_document_and_its_page_are_served_from_here(client):
     responses = document["paths"]["/api/v1/sales/{slug}/orders"]["post"]["responses"]
     assert set(responses) == {"200", "201", "default"}
     assert "https://" not in client.get("/api/v1/docs").text
+
+
+def test_a_nul_in_a_query_gets_a_problem_document_too(shopper):
+    assert problem(shopper.get("/api/v1/orders?limit=%00")) == (422, "invalid")

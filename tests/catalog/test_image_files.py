@@ -10,7 +10,8 @@ from shop.catalog.models import Product, ProductImage, Upload
 from shop.infra.outbox import Message
 from shop.infra.outbox.delivery import deliver_due
 from shop.infra.storage import media
-from tests.infra.jobs.cluster import cluster, wait_for  # noqa: F401
+from tests.infra.jobs.cluster import cluster  # noqa: F401
+from tests.support.patience import wait_until
 
 from .files import picture
 
@@ -24,7 +25,7 @@ def test_a_worker_makes_the_copies_and_the_full_size_shows_until_then(cluster, s
     assert (image.srcset, image.width, image.height) == (f"{image.url} 500w", 500, 250)
     cluster.beat()
     cluster.worker("relay_outbox", WORKER_CONCURRENCY="1")
-    image = wait_for(ProductImage.objects.exclude(copies=[]).first)
+    image = wait_until(ProductImage.objects.exclude(copies=[]).first)
 
     copies = dict(each.removeprefix("/media/").split() for each in image.srcset.split(", "))
     sizes = {said: Image.open(io.BytesIO(media().get(name))).size for name, said in copies.items()}

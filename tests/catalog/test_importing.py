@@ -123,7 +123,7 @@ SKUS = filled(10).map(str.strip) | st.sampled_from(["7", "007", "a", "A", "1.5E+
 VARIANTS = st.tuples(st.integers(0, 2), SKUS, text(10), st.integers(0, 10**12))
 
 
-@settings(deadline=None, max_examples=50, suppress_health_check=list(HealthCheck))
+@settings(max_examples=settings.default.max_examples // 2, suppress_health_check=list(HealthCheck))
 @given(
     currency=st.sampled_from(["USD", "VND", "KWD"]),
     named=st.lists(st.tuples(filled(20) | st.just("Mug"), text(20)), min_size=3, max_size=3),

@@ -101,7 +101,6 @@ def test_a_file_past_a_limit_is_refused(monkeypatch):
 WORDS = st.text("ab é茶\"',;\t|\n", max_size=8).map(lambda text: f"x{text}x")
 
 
-@settings(deadline=None)
 @given(
     rows=st.lists(st.tuples(WORDS, WORDS, WORDS, st.integers(0, 10**9)), min_size=1, max_size=4),
     order=st.permutations(range(5)),
@@ -118,7 +117,7 @@ def test_any_table_reads_back_in_any_dialect(rows, order, separator, encoding, m
     assert read(text.getvalue().encode(encoding)) == rows
 
 
-@settings(deadline=None, max_examples=300)
+@settings(max_examples=3 * settings.default.max_examples)
 @given(st.sampled_from([b"", HEADER.encode(), b"sep="]), st.binary() | st.text('",;\n\r\0 =1.A').map(str.encode))
 def test_any_bytes_are_read_or_refused_with_a_message(start, rest):
     try:

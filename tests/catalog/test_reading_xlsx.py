@@ -105,3 +105,11 @@ def test_too_many_rows_are_refused():
     content = rewritten(workbook(Products=MUG), (b"</sheetData>", row * 100_100 + b"</sheetData>"))
     with pytest.raises(BadFile, match="more than 100,000 rows"):
         read(content)
+
+
+def test_an_escaped_emoji_is_one_character_and_half_of_one_is_refused():
+    def named(name):
+        return read(workbook(Products=[HEADER, ["A", name, None, None, 8]]))
+
+    assert named("Mug _xD83D__xDE42_") == [("A", "Mug 🙂", "", "", 800)]
+    assert named("Mug _xD83D_") == "Line 2: The name has half of a character in it. Retype it."

@@ -12,9 +12,11 @@ PRODUCTION = {
     "SECRET_KEY": "s" * 50,
     "S3_ACCESS_KEY": "own",
     "S3_SECRET_KEY": "own",
+    # shop-only: begin
     "STRIPE_SECRET_KEY": "sk_test_own",
     "STRIPE_WEBHOOK_SECRET": "whsec_own",
     "STRIPE_API_URL": "http://127.0.0.1:9",
+    # shop-only: end
 }
 
 
@@ -27,14 +29,16 @@ def start(**settings):
 @pytest.mark.parametrize(
     ("name", "value", "allowed"),
     [
+        # shop-only: begin
         ("CHECKOUT_STRATEGY", "fastest", "select_for_update, redis_lock, optimistic, atomic"),
         ("CHECKOUT_STRATEGY", "my.missing.Strategy", "No module named 'my'"),
         ("CHECKOUT_STRATEGY", "pathlib.Path", "Strategy subclass"),
+        ("CURRENCY", "dollars", "ISO 4217"),
+        # shop-only: end
         ("DEBUG", "maybe", "on, true"),
         ("WEB_THREADS", "0", "from 1 to 256"),
         ("WEB_CONCURRENCY", "many", "from 1 to 256"),
         ("TIME_ZONE", "Mars/Olympus", "time zone"),
-        ("CURRENCY", "dollars", "ISO 4217"),
         ("DATABASE_URL", "mysql://shop:hunter2@127.0.0.1/shop", "postgres://"),
         ("DATABASE_URL", "postgres://shop:hunter2@127.0.0.1", "a database"),
         ("EMAIL_FROM", "Shop, Inc <shop@example.com>", "one address"),

@@ -44,6 +44,16 @@ def test_an_order_is_found_by_number_id_email_or_name(viewer):
     assert listed(viewer, q="lan@", status__exact="paid") == []
 
 
+def test_a_lapsed_hold_is_listed_and_exported_as_expired_before_any_job_has_ended_it(viewer):
+    sale = make_sale(stock=1)
+    held, ended = write_order(sale), write_order(sale, status="expired")
+    lapsed, paid = (write_order(sale, status=status, expires_at=NOON) for status in ("held", "paid"))
+    for status, orders in {"held": [held], "expired": [lapsed, ended], "paid": [paid]}.items():
+        assert listed(viewer, status__exact=status) == orders
+        assert len(rows_of(viewer.get(f"{ORDERS}export/", {"status__exact": status}))) == len(orders)
+    assert listed(viewer, status__exact="expired", q=lapsed.customer.email) == [lapsed]
+
+
 def test_pages_have_every_order_once_and_in_order_across_sales(viewer, monkeypatch):
     monkeypatch.setattr(OrderAdmin, "list_per_page", 3)
     sales = [make_sale(stock=1), make_sale("other", stock={"B": 1})]

@@ -6,23 +6,16 @@ import os
 import pty
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import psutil
 
-from deploy.local.install import ROOT
+from deploy.local.places import ROOT
 from deploy.local.ports import free_port
+from tests.support.patience import wait_until
 
 # Takes its standard input for its terminal, as a shell's job does, so that Ctrl-C reaches all it starts.
 IN_A_TERMINAL = [sys.executable, "-c", "import os, sys; os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"]
-
-
-def wait_until(condition, what, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, f"gave up waiting until {what}"
-        time.sleep(0.1)
 
 
 class Dev:
@@ -38,9 +31,9 @@ class Dev:
             "WORKER_CONCURRENCY": "1",
         }
 
-    def attempt(self, *arguments, **settings):
+    def attempt(self, *arguments, typed="", **settings):
         environment = self.environment | settings
-        return subprocess.run([self.script, *arguments], env=environment, capture_output=True, text=True)
+        return subprocess.run([self.script, *arguments], env=environment, input=typed, capture_output=True, text=True)
 
     def __call__(self, *arguments, **settings):
         result = self.attempt(*arguments, **settings)

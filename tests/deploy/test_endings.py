@@ -9,8 +9,9 @@ import pytest
 from deploy.local import redis_servers
 from deploy.local.stack import Stack
 from deploy.local.supervisor import Supervisor
+from tests.support.patience import wait_until
 
-from .terminal import still_alive, wait_until
+from .terminal import still_alive
 
 # A test with a server of its own, which never gets to its clean-up.
 STUCK_TEST = """

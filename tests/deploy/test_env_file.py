@@ -5,15 +5,15 @@ import sys
 import pytest
 
 from config import env_file
-from deploy.local.install import ROOT
+from deploy.local.places import ROOT
 from deploy.local.stack import user_settings
 
-FROM_WINDOWS = "SHOP_NAME=\"Café #1\" # Ours\r\n\r\n# PORT=1\r\nPORT=8123  # Not 8000\r\nCURRENCY='EUR'\r\n"
+FROM_WINDOWS = "SHOP_NAME=\"Café #1\" # Ours\r\n\r\n# PORT=1\r\nPORT=8123  # Not 8000\r\nTIME_ZONE='CET'\r\n"
 
 
 @pytest.fixture
 def dot_env(tmp_path, monkeypatch):
-    for name in ("SHOP_NAME", "PORT", "CURRENCY"):
+    for name in ("SHOP_NAME", "PORT", "TIME_ZONE"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("ENV_FILE", str(tmp_path / ".env"))
     return tmp_path / ".env"
@@ -27,7 +27,7 @@ def shop_name():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_saved_on_windows_reads_like_a_clean_one(dot_env, encoding):
     dot_env.write_bytes(FROM_WINDOWS.encode(encoding))
-    assert user_settings().items() >= {"SHOP_NAME": "Café #1", "PORT": "8123", "CURRENCY": "EUR"}.items()
+    assert user_settings().items() >= {"SHOP_NAME": "Café #1", "PORT": "8123", "TIME_ZONE": "CET"}.items()
     assert shop_name() == "Café #1"
 
 

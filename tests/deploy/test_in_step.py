@@ -7,9 +7,10 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from deploy.local.install import ROOT, TOOL_PINS
+from deploy.local.install import TOOL_PINS
+from deploy.local.places import ROOT
 
-PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
+GROUPS = tomllib.loads((ROOT / "pyproject.toml").read_text())["dependency-groups"]
 COMPOSE = (ROOT / "docker-compose.yml").read_text()
 
 
@@ -20,8 +21,8 @@ def pins(file):
 @pytest.mark.parametrize(
     ("file", "wanted"),
     [
-        ("requirements.txt", PROJECT["project"]["dependencies"]),
-        ("requirements-dev.txt", PROJECT["dependency-groups"]["dev"]),
+        ("requirements.txt", GROUPS["shop"]),
+        ("requirements-dev.txt", GROUPS["dev"]),
     ],
 )
 def test_every_dependency_is_pinned_within_its_range(file, wanted):
@@ -33,7 +34,7 @@ def test_every_dependency_is_pinned_within_its_range(file, wanted):
 
 def test_no_pin_outlives_its_dependency():
     direct = {name for name, _, why in pins("requirements.txt") if "pyproject.toml" in why}
-    assert direct == {canonicalize_name(Requirement(each).name) for each in PROJECT["project"]["dependencies"]}
+    assert direct == {canonicalize_name(Requirement(each).name) for each in GROUPS["shop"]}
 
 
 def test_compose_hands_on_every_setting():

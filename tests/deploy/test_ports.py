@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 from deploy.local import ports
-from deploy.local.install import ROOT
+from deploy.local.places import ROOT
 
 
 def test_a_port_that_is_chosen_and_not_yet_used_is_not_given_to_another_stack():

@@ -6,7 +6,7 @@ import socket
 
 import pytest
 
-from deploy.local.install import ROOT
+from deploy.local.places import ROOT
 
 from .terminal import Dev
 
@@ -40,7 +40,7 @@ def test_a_taken_port_is_named(dev):
         ("PORT", "eighty"),
         ("PORT", "70000"),
         ("WEB_CONCURRENCY", "0"),
-        ("CHECKOUT_STRATEGY", "luck"),
+        ("CHECKOUT_STRATEGY", "luck"),  # shop-only
         ("DEMO_MODE", "?"),
     ],
 )

@@ -8,21 +8,36 @@ import pytest
 import requests
 
 from deploy.local.program import answers_http
+from tests.support.patience import wait_until
 
-from .terminal import still_alive, wait_until
+from .terminal import still_alive
 
 NODES = {"web-1", "web-2", "live-1", "live-2"}
-NAMES = NODES | {"nginx", "worker", "beat-1", "beat-2", "postgres", "redis", "s3", "mail", "gateway"}
+NAMES = NODES | {"nginx", "worker", "beat-1", "beat-2", "postgres", "redis", "s3", "mail"}
+NAMES |= {"gateway"}  # shop-only
+SOME_DATA = """
+from shop.accounts.models import User
+from shop.infra.storage import media
+
+User.objects.create_user("kept@example.com", "a long password")
+media().put("kept.txt", b"kept", "text/plain")
+"""
 
 
-def product_image(dev):
-    """Needs PostgreSQL, Redis, a web node, S3 and NGINX. None until they all answer."""
-    try:
-        paths = re.findall(r'src="(/media/[^"]+)"', requests.get(f"{dev.url}/sales/midnight/", timeout=30).text)
-        image = requests.get(dev.url + paths[0], timeout=30) if paths else None
-    except requests.ConnectionError:
-        return None
-    return (paths[0], image.content) if image else None
+@pytest.fixture(scope="module")
+def has_its_data(running):
+    """Needs PostgreSQL, Redis, a web node, S3 and NGINX. False until they all answer."""
+    running("manage", "shell", "--command", SOME_DATA)
+
+    def ask():
+        body = {"email": "kept@example.com", "password": "a long password"}
+        try:
+            signed_in = requests.post(f"{running.url}/api/auth/app/v1/auth/login", json=body, timeout=30).ok
+            return signed_in and requests.get(f"{running.url}/media/kept.txt", timeout=30).text == "kept"
+        except requests.ConnectionError:
+            return False
+
+    return ask
 
 
 def test_ps_lists_every_process(running):
@@ -41,30 +56,36 @@ def test_everything_listens_on_loopback_only(running):
 
 
 def test_manage_keeps_standard_output_for_the_command(running):
-    printed = running("manage", "demo_sale", "--slug=clean", "--stock=1")
-    assert json.loads(printed)["sale"] == "clean"
+    printed = running("manage", "dumpdata", "contenttypes")
+    assert {row["model"] for row in json.loads(printed)} == {"contenttypes.contenttype"}
 
 
-def test_a_stopped_node_stays_down_until_it_is_started(running):
+def test_logs_shows_the_named_processes_or_all_of_the_shops_own(running):
+    assert "Booting worker" in running("logs", "web-1", "--lines=500")
+    assert {"web-2", "worker"} <= set(re.findall(r"==> logs/(\S+)\.log", running("logs")))
+    assert "access" in running.attempt("logs", "web-9").stderr
+
+
+def test_a_stopped_node_stays_down_until_it_is_started(running, has_its_data):
     running("stop", "web-1")
     row = running.ps()["web-1"]
     assert (row["state"], row["pid"]) == ("stopped", None)
     assert not answers_http(row["port"], "/readyz")()
-    assert product_image(running)
+    assert has_its_data()
     running("start", "web-1")
     assert answers_http(row["port"], "/readyz")()
 
 
 def test_a_setting_given_to_restart_reaches_that_node_alone(running):
-    running("restart", "web-2", CHECKOUT_STRATEGY="optimistic")
+    running("restart", "web-2", WEB_THREADS="3")
     rows = running.ps()
-    found = [psutil.Process(rows[name]["pid"]).environ().get("CHECKOUT_STRATEGY") for name in ("web-1", "web-2")]
-    assert found == [None, "optimistic"]
+    found = [psutil.Process(rows[name]["pid"]).environ().get("WEB_THREADS") for name in ("web-1", "web-2")]
+    assert found == [None, "3"]
 
 
 @pytest.mark.parametrize(
     ("name", "settings", "cause"),
-    [("web-2", {"CHECKOUT_STRATEGY": "luck"}, "CHECKOUT_STRATEGY is 'luck'"), ("web-9", {}, "Choose from: ")],
+    [("web-2", {"WEB_THREADS": "many"}, "WEB_THREADS is 'many'"), ("web-9", {}, "Choose from: ")],
 )
 def test_a_bad_restart_stops_nothing(running, name, settings, cause):
     before = running.ps()
@@ -84,8 +105,8 @@ def test_reload_replaces_a_nodes_workers_and_keeps_its_master(running):
 
 
 @pytest.mark.long
-def test_every_killed_process_comes_back_and_its_workers_do_not_linger(running):
-    before, image = running.ps(), product_image(running)
+def test_every_killed_process_comes_back_and_its_workers_do_not_linger(running, has_its_data):
+    before = running.ps()
     masters = [psutil.Process(row["pid"]) for row in before.values()]
     workers = [worker for master in masters for worker in master.children()]
     assert workers
@@ -94,14 +115,14 @@ def test_every_killed_process_comes_back_and_its_workers_do_not_linger(running):
     wait_until(lambda: not still_alive(masters + workers), "the old processes have gone")
     for name in ("web-1", "web-2"):
         wait_until(answers_http(before[name]["port"], "/readyz"), f"{name} is ready")
-    wait_until(lambda: product_image(running) == image, "the shop works")
+    wait_until(has_its_data, "the shop works")
     wait_until(lambda: {row["state"] for row in running.ps().values()} == {"running"}, "all are running")
 
 
 @pytest.mark.long
-def test_ctrl_c_leaves_nothing_and_the_next_start_has_the_data(running):
-    image, processes = product_image(running), running.processes()
-    assert image
+def test_ctrl_c_leaves_nothing_and_the_next_start_has_the_data(running, has_its_data):
+    processes = running.processes()
+    assert has_its_data()
     running("down")
     assert not still_alive(processes)
     assert running.ps() == {}
@@ -109,7 +130,7 @@ def test_ctrl_c_leaves_nothing_and_the_next_start_has_the_data(running):
     with running.in_a_terminal("up") as terminal:
         terminal.wait_for("Stop it with Ctrl-C")
         assert running.url in terminal.screen
-        assert product_image(running) == image
+        assert has_its_data()
         processes = running.processes()
         terminal.press_ctrl_c()
         assert terminal.exit_status() == 0

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from deploy.local.install import ROOT
+from deploy.local.places import ROOT
 
 
 def drill(*arguments):

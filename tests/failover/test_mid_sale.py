@@ -14,7 +14,7 @@ from deploy.local.supervisor import Supervisor
 from loadtests.drills.sentinel import cut_off, revive, roles
 from loadtests.processes import crash
 from shop.infra.locks import store
-from tests.infra.locks.rivals import until
+from tests.support.patience import soon, wait_until
 from tests.support.running_shop import RunningShop, answers
 
 pytestmark = pytest.mark.long
@@ -61,7 +61,7 @@ def test_sales_go_on_and_add_up_after_the_primary_is_killed(shop, replica_is_cut
     sale = shop.demo_sale(stock=STOCK, buyers=BUYERS)
     # Sessions that never reached the replica would be lost with the primary, which is not what is tested here.
     ask(stack.port(primary), "SET", "last", sale.sale)
-    until(lambda: ask(stack.port(replica), "GET", "last") == sale.sale.encode())
+    soon(lambda: ask(stack.port(replica), "GET", "last") == sale.sale.encode())
     if replica_is_cut_off:
         offer = run(shop, "from shop.inventory.models import Stock; print(Stock.objects.latest('pk').pk)")
         *_, counter = store.keys(f"stock:{offer}")
@@ -73,7 +73,7 @@ def test_sales_go_on_and_add_up_after_the_primary_is_killed(shop, replica_is_cut
     with ThreadPoolExecutor(8) as threads:
         try:
             buying = [threads.submit(crowd.buy, token) for token in sale.tokens]
-            until(lambda: len(crowd.sold_at) >= 20)
+            soon(lambda: len(crowd.sold_at) >= 20)
             crash(stack, primary)
             assert len(crowd.sold_at) < STOCK
             responses = [each.result(timeout=120) for each in buying]
@@ -87,7 +87,9 @@ def test_sales_go_on_and_add_up_after_the_primary_is_killed(shop, replica_is_cut
     shop.assert_clean_audit(sale, told=responses)
     pause = max(later - earlier for earlier, later in itertools.pairwise(sorted(crowd.sold_at)))
     assert pause < 10
-    until(lambda: "pong" in run(shop, "from config.celery import app; print(app.control.ping(limit=1))"), 90)
+    wait_until(
+        lambda: "pong" in run(shop, "from config.celery import app; print(app.control.ping(limit=1))"), seconds=90
+    )
 
 
 def test_a_node_starts_while_redis_is_down(shop):

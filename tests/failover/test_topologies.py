@@ -14,7 +14,8 @@ from loadtests.drills.sentinel import roles
 from loadtests.processes import crash, frozen
 from shop.infra.locks import Lock, LockUnavailable, store
 from shop.infra.redis import clients
-from tests.infra.locks.rivals import LONG, until
+from tests.infra.locks.rivals import LONG
+from tests.support.patience import soon, wait_until
 
 
 @pytest.fixture
@@ -61,7 +62,7 @@ def test_a_frozen_or_stopped_redis_gives_a_typed_error_bounded_by_the_wait(start
         for _ in ("on an open connection", "while connecting"):
             with pytest.raises(LockUnavailable):
                 Lock(name, wait=0.1).acquire()
-    assert until(lambda: works(name))
+    assert soon(lambda: works(name))
     Supervisor(stack).stop(names)
     with pytest.raises(LockUnavailable):
         Lock(name).acquire()
@@ -75,7 +76,7 @@ def test_a_lock_that_waited_for_the_replica_survives_a_failover_and_a_second_sta
 
     with Lock(name, wait=LONG, replicas=1, renewed_lease=100) as lock:
         crash(stack, primary)
-        until(lambda: works(f"{name}:other"), 90)
+        wait_until(lambda: works(f"{name}:other"), seconds=90)
         lock.ensure_held()
 
     with frozen(stack, SENTINELS[0]):

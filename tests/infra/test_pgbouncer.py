@@ -9,13 +9,12 @@ import pytest
 from django.db import connection
 
 from deploy.local.ports import free_port
-from deploy.local.program import listens
-from shop.checkout.strategies import STRATEGIES
-from shop.orders.cancelling import cancel_order
-from shop.orders.models import Order
-from tests.infra.locks.rivals import until
+from shop.checkout.strategies import STRATEGIES  # shop-only
+from shop.orders.cancelling import cancel_order  # shop-only
+from shop.orders.models import Order  # shop-only
+from tests.support.patience import listens, soon
 from tests.support.racing import outcomes, race
-from tests.support.selling import buy, differences, make_buyer, make_buyers, make_sale, stock_of
+from tests.support.selling import buy, differences, make_buyer, make_buyers, make_sale, stock_of  # shop-only
 
 SERVER_CONNECTIONS = 3
 CONFIGURATION = """
@@ -47,7 +46,7 @@ def pgbouncer(transactional_db, tmp_path):
     (file := tmp_path / "pgbouncer.ini").write_text(text)
     with subprocess.Popen([program, "--quiet", *([] if os.geteuid() else ["--user=nobody"]), file]) as process:
         try:
-            until(listens(port))
+            soon(listens(port))
             connect_to(port)
             yield
         finally:
@@ -60,6 +59,7 @@ def backend():
         return cursor.execute("SELECT pg_backend_pid()").fetchone()[0]
 
 
+# shop-only: begin
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_checkout_sells_each_unit_once(settings, strategy):
     settings.CHECKOUT_STRATEGY = strategy
@@ -72,6 +72,9 @@ def test_checkout_sells_each_unit_once(settings, strategy):
     assert buy(greedy, key=order.idempotency_key) == order
     cancel_order(order_id=order.id, customer_id=greedy.id)
     assert (stock_of(), differences()) == ((1, 4, 0), [])
+
+
+# shop-only: end
 
 
 def test_clients_share_a_few_server_connections_that_keep_their_timeouts():

@@ -12,8 +12,8 @@ from shop.infra.jobs.models import JobRun
 from shop.infra.jobs.registry import JOBS
 from shop.infra.nodes.readiness import missing_migrations, needed_migrations
 from shop.infra.storage import media
-from tests.support.api import Shopper
-from tests.support.selling import make_buyer, make_sale
+from tests.support.api import Shopper  # shop-only
+from tests.support.selling import make_sale  # shop-only
 
 TOKEN = "a-token-for-the-monitor"
 MONITOR = {"Authorization": f"Bearer {TOKEN}", "Host": "192.0.2.7:8000"}
@@ -49,7 +49,7 @@ def test_probes_are_never_sent_to_https(client, transactional_db, settings):
 
 def test_a_node_is_ready_with_newer_migrations_but_not_without_its_own(client, transactional_db):
     recorder, own = MigrationRecorder(connection), max(needed_migrations())
-    recorder.record_applied("orders", "9999_next_release")
+    recorder.record_applied("accounts", "9999_next_release")
     try:
         assert client.get("/readyz").status_code == 200
         recorder.record_unapplied(*own)
@@ -58,14 +58,16 @@ def test_a_node_is_ready_with_newer_migrations_but_not_without_its_own(client, t
     finally:
         recorder.record_unapplied(*own)
         recorder.record_applied(*own)
-        recorder.record_unapplied("orders", "9999_next_release")
+        recorder.record_unapplied("accounts", "9999_next_release")
 
 
 def test_a_squashed_migration_counts_as_applied_if_its_parts_are(db, monkeypatch):
-    monkeypatch.setitem(needed_migrations(), ("orders", "squashed"), {("orders", "0001_initial")})
+    monkeypatch.setitem(needed_migrations(), ("accounts", "squashed"), {("accounts", "0001_initial")})
     assert missing_migrations() == []
-    monkeypatch.setitem(needed_migrations(), ("orders", "squashed"), {("orders", "0001_initial"), ("orders", "later")})
-    assert missing_migrations() == ["orders.squashed"]
+    monkeypatch.setitem(
+        needed_migrations(), ("accounts", "squashed"), {("accounts", "0001_initial"), ("accounts", "later")}
+    )
+    assert missing_migrations() == ["accounts.squashed"]
 
 
 def test_a_monitor_sees_every_part_and_stalled_jobs(client, working):
@@ -84,7 +86,7 @@ def test_a_monitor_sees_every_part_and_stalled_jobs(client, working):
 )
 def test_the_report_is_closed_to_others(client, db, settings, token, offered):
     settings.MONITOR_TOKEN = token
-    client.force_login(make_buyer())
+    client.force_login(User.objects.create_user("customer@example.com"))
     assert client.get("/health/", headers={"Authorization": offered}).status_code == 401
 
 
@@ -103,12 +105,13 @@ def test_staff_sign_in_and_get_a_page(client, working):
 
 @pytest.mark.parametrize("fails", ["hangs", "refuses"])
 def test_with_the_cache_and_the_broker_away_the_shop_sells_and_the_report_says_so(client, working, settings, fails):
-    make_sale(stock=1)
+    make_sale(stock=1)  # shop-only
     with server_that(fails) as port:
         settings.REDIS_TIMEOUT = 0.4
         settings.REDIS_CACHE_URL, settings.REDIS_BROKER_URL = (f"redis://{HOST}:{port}/{each}" for each in (1, 2))
         cache = settings.CACHES["default"] | {"LOCATION": [settings.REDIS_CACHE_URL]}
         settings.CACHES = settings.CACHES | {"default": cache}
-        assert [client.get(path).status_code for path in ("/", "/sales/drop/", "/readyz")] == [200] * 3
-        assert Shopper().order().status_code == 201
+        assert [client.get(path).status_code for path in ("/accounts/login/", "/readyz")] == [200] * 2
+        assert [client.get(path).status_code for path in ("/", "/sales/drop/")] == [200] * 2  # shop-only
+        assert Shopper().order().status_code == 201  # shop-only
         assert failing(client.get("/health/", headers=MONITOR)) == {"redis_cache", "redis_broker"}

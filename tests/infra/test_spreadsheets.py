@@ -3,7 +3,7 @@ import io
 from decimal import Decimal
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from shop.infra.spreadsheets import csv_lines, unguard
@@ -23,7 +23,6 @@ def test_numbers_stay_numbers_and_the_first_line_names_the_encoding():
     assert list(lines) == ["\ufeffÁo,-3,-12.50,\r\n", '"a;=1",1000\r\n']
 
 
-@settings(deadline=None)
 @given(st.lists(st.text("'=-\t\r\n\",; a"), min_size=2, max_size=3))
 def test_any_text_can_be_read_back(row):
     assert [unguard(cell) for cell in cells([row])[0]] == row

@@ -32,6 +32,13 @@ def test_insert_fills_fields_as_the_orm_would(note):
     assert list(stored) == [("100% 'a'", {"a": [1]}, 3), ("b", {}, 5)]
 
 
+@pytest.mark.parametrize(
+    "value", ["", "plain-1 (a, b).", "--", "a\n", "o'k", "a\\b", "%s", "é", 0, -1, 2**40, True, None]
+)
+def test_a_value_reaches_postgresql_as_it_was(transactional_db, value):
+    assert send(Statement("SELECT %s", [value])) == [(value,)]
+
+
 def test_a_failing_statement_undoes_those_before_it(note):
     with pytest.raises(DataError):
         send(insert([note(text="a")]), Statement("SELECT 1 / 0"))

@@ -1,6 +1,7 @@
 from uuid import uuid4
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 
 from shop.infra.jobs import Run
@@ -77,6 +78,13 @@ def test_the_audit_fails_on_money_that_was_tampered_with(till, order, finding, m
     till.pay(order)
     TAMPERING[finding](order)
     assert any(finding in difference for difference in differences())
+
+
+def test_the_audit_says_when_payments_are_of_a_gateway_that_it_cannot_ask(till, order, capsys):
+    till.pay(order)
+    Payment.objects.update(gateway="former")
+    call_command("audit")
+    assert "another gateway, not compared with it: 1" in capsys.readouterr().out
 
 
 def test_the_audit_sees_a_payment_and_a_charge_that_do_not_know_each_other(till, order):

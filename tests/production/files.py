@@ -6,7 +6,7 @@ import re
 import shlex
 import subprocess
 
-from deploy.local.install import ROOT, TOOLS, VENV
+from deploy.local.places import ROOT, TOOLS, VENV
 
 VM, NGINX = ROOT / "deploy" / "vm", ROOT / "deploy" / "nginx"
 SETTINGS = set(re.findall(r"(?m)^# ([A-Z][A-Z0-9_]+)=", (ROOT / ".env.example").read_text()))

@@ -14,7 +14,7 @@ import requests
 
 from config import env_file
 from deploy.local import servers
-from deploy.local.install import ROOT, TOOLS
+from deploy.local.places import ROOT, TOOLS
 from deploy.local.program import Program, answers_http
 from deploy.local.supervisor import Supervisor
 

@@ -12,13 +12,16 @@ from django.core.handlers.wsgi import WSGIRequest
 from deploy.local.ports import free_port
 from deploy.local.program import answers_http
 from shop.infra.ratelimits.addresses import client_address
-from tests.deploy.terminal import wait_until
+from tests.support.patience import wait_until
 
 from . import files
 
 
 def node(environ, start_response):
     request = WSGIRequest(environ)
+    if request.path == "/long/":
+        start_response("200 OK", [("Content-Type", "text/html")])
+        return [b"<p>Sale" * 1000]
     start_response("200 OK", [])
     return [f"{request.scheme} {client_address(request)}".encode()]
 
@@ -58,3 +61,10 @@ def test_the_shoppers_scheme_and_address_reach_django(tmp_path, ingress_is_trust
     with nginx(tmp_path, ingress_is_trusted=ingress_is_trusted) as url:
         for path in ("/orders/", "/api/v1/orders", "/sales/drop/"):
             assert requests.get(url + path, headers=headers, timeout=40).text == seen
+
+
+def test_a_page_is_compressed_behind_a_balancer_or_cdn_that_names_itself(tmp_path):
+    with nginx(tmp_path, ingress_is_trusted=True) as url:
+        for accepted, sent in {"gzip": "gzip", "identity": None}.items():
+            page = requests.get(f"{url}/long/", headers={"Via": "1.1 cdn", "Accept-Encoding": accepted}, timeout=40)
+            assert (page.headers.get("Content-Encoding"), page.headers.get("Vary")) == (sent, "Accept-Encoding")

@@ -7,7 +7,7 @@ import pytest
 
 from config import gunicorn
 from deploy.checkers import checker
-from deploy.local.install import ROOT
+from deploy.local.places import ROOT
 from deploy.local.ports import free_port
 
 from . import files

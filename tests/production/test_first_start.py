@@ -8,9 +8,9 @@ import pytest
 import requests
 from websockets.sync.client import connect
 
-from deploy.local.install import ROOT
-from tests.deploy.terminal import wait_until
+from deploy.local.places import ROOT
 from tests.support.forms import form_of
+from tests.support.patience import wait_until
 
 from . import files
 from .buyers import Buyer, see_the_picture

@@ -7,12 +7,12 @@ import yaml
 
 from config import gunicorn
 from deploy.checkers import checker
-from deploy.local.install import ROOT
+from deploy.local.places import ROOT
 
 from . import files
 
 OLDEST_RELEASE = "1.34"
-CLUSTER_DNS_KEEPS = 5  # Seconds: the default of CoreDNS's kubernetes plugin.
+CLUSTER_DNS_KEEPS = 30  # Seconds: `ttl` and `cache` in Kubernetes's default Corefile.
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection as database
 
 from shop.infra.backups import BackupError, dumps, objects
-from tests.deploy.terminal import wait_until
+from tests.support.patience import wait_until
 
 from . import files
 from .buyers import Buyer, see_the_picture

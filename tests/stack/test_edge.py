@@ -10,9 +10,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 import requests
 
+from deploy.local.application import access_log
 from deploy.local.ports import HOST
 from shop.infra.edge import shared_for_a_second
-from tests.infra.locks.rivals import until
+from tests.support.patience import soon
 from tests.support.shopper import Shopper
 
 PATHS = ["/sales/{}/", "/api/v1/sales/{}"]
@@ -35,7 +36,7 @@ def cached_after(first, second):
         filling, copy = first(), second()
         return (filling.headers["X-Cache"], copy.headers["X-Cache"]) in {("MISS", "HIT"), ("EXPIRED", "HIT")} and [copy]
 
-    return until(attempt)[0]
+    return soon(attempt)[0]
 
 
 def test_a_copy_filled_by_a_signed_in_shopper_has_nothing_of_theirs(shop, sale, url):
@@ -66,7 +67,7 @@ def test_each_language_has_a_copy_of_its_own(shop, path):
 
 
 def test_a_forged_host_leaves_nothing_in_the_cache(url):
-    until(lambda: requests.get(url, headers={"Host": "other.example"}).status_code == 400)
+    soon(lambda: requests.get(url, headers={"Host": "other.example"}).status_code == 400)
     honest = requests.get(url)
     assert (honest.status_code, "other.example" in honest.text) == (200, False)
 
@@ -112,7 +113,7 @@ class TestWithTheWebNodesDown:
             server.shutdown()
 
     def test_the_last_copy_is_served(self, shop, url):
-        until(lambda: requests.get(url).headers["X-Cache"] == "STALE")
+        soon(lambda: requests.get(url).headers["X-Cache"] == "STALE")
         assert requests.get(url).status_code == 200
         assert shop.call("GET", "/sales/never-seen").json()["code"] == "unavailable"
 
@@ -140,7 +141,7 @@ class TestWithTheWebNodesDown:
     def test_one_request_of_a_crowd_fills_the_cache(self, shop, spy):
         with ThreadPoolExecutor(20) as threads:
             responses = threads.map(requests.get, [f"{shop.url()}/sales/crowded/"] * 20)
-            until(lambda: spy.heard)
+            soon(lambda: spy.heard)
             spy.answer.set()
         assert ([each.status_code for each in responses], len(spy.heard)) == ([200] * 20, 1)
 
@@ -153,9 +154,9 @@ class TestWithTheWebNodesDown:
         spy.answer.clear()
         with ThreadPoolExecutor() as threads:
             threads.submit(requests.get, url)
-            until(lambda: len(spy.heard) == 2)
+            soon(lambda: len(spy.heard) == 2)
             other = threads.submit(requests.get, url)
-            until(lambda: other.done() or len(spy.heard) == 3)
+            soon(lambda: other.done() or len(spy.heard) == 3)
             spy.answer.set()
         assert (other.result().status_code, len(spy.heard) - 1) == (200, refills)
 
@@ -173,11 +174,11 @@ def test_after_an_idle_spell_nobody_gets_the_old_json(shop, sale):
 
 def test_strangers_cannot_crowd_out_the_probes(shop):
     def answered_by_a_node():
-        entries = (shop.stack.folder("nginx") / "access.log").read_text().splitlines()
+        entries = access_log(shop.stack).read_text().splitlines()
         return [bool(entry["upstream_status"]) for entry in map(json.loads, entries) if entry["path"] == "/readyz"]
 
     with requests.Session() as client:
         assert {client.get(f"{shop.url()}/readyz?{number}").text for number in range(100)} == {"ok\n"}
-    until(lambda: len(answered_by_a_node()) >= 100)
+    soon(lambda: len(answered_by_a_node()) >= 100)
     assert 0 < sum(answered_by_a_node()) < 50
     assert requests.post(f"{shop.url()}/readyz").status_code == 403

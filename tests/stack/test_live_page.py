@@ -65,6 +65,25 @@ def test_an_older_version_never_overwrites_a_newer_one(shop, browser):
     assert {"5 left", "7 left"} & set(page.evaluate("shown")) == {"5 left"}
 
 
+def test_a_quiet_socket_that_has_missed_a_change_is_replaced(shop, browser):
+    sale, page = shop.demo_sale(stock=9), browser.new_page()
+    answer = shop.call("GET", f"/sales/{sale.sale}")
+    snapshot, version = answer.json(), int(answer.headers["Sale-Version"]) + 10**9
+
+    def after(orders):
+        return snapshot | {"offers": [snapshot["offers"][0] | {"available": 9 - orders}], "version": version + orders}
+
+    greetings = iter([after(1), after(3)])
+    page.route_web_socket("**/ws/**", lambda socket: socket.send(json.dumps(next(greetings))))
+    page.clock.set_system_time(datetime.now(UTC))
+    visit(shop, page, sale)
+    expect(page.locator(".stock")).to_have_text("8 left")
+
+    page.route("**/api/**", lambda route: route.fulfill(json=after(2), headers={"Sale-Version": str(version + 2)}))
+    page.clock.set_system_time(datetime.now(UTC) + timedelta(minutes=2))
+    expect(page.locator(".stock")).to_have_text("6 left")  # Only a second socket can say so.
+
+
 def test_the_sale_opens_by_the_servers_clock_in_the_shoppers_zone(shop, browser):
     sale, page = shop.demo_sale(stock=1, starts_in=3600), browser.new_page(timezone_id="Asia/Kathmandu")
     page.clock.set_system_time(datetime.now(UTC) + timedelta(hours=5))

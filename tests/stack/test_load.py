@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from deploy.local.install import ROOT
+from deploy.local.places import ROOT
 
 pytestmark = pytest.mark.long  # In CI, the containers' rehearsal runs Locust.
 

@@ -9,13 +9,12 @@ from urllib.parse import urlsplit
 import pytest
 import requests
 
-from deploy.local.application import LIVE_NODES, WEB_NODES
-from deploy.local.install import TOOLS
+from deploy.local.application import LIVE_NODES, WEB_NODES, access_log
+from deploy.local.places import TOOLS
 from deploy.local.ports import HOST, free_port
-from deploy.local.program import listens
-from tests.infra.jobs.cluster import wait_for
 from tests.support.forms import form_of
 from tests.support.monitoring import TOKEN, entries
+from tests.support.patience import listens, wait_until
 
 IP = "127.77.66.55"
 EMAIL, PASSWORD = "quillon.zed@example.com", "marmalade-sky-4471"
@@ -46,7 +45,7 @@ def control(shop, tmp_path):
     (tmp_path / "nginx.conf").write_text(STOCK_NGINX % (user, f"{HOST}:{port}", IP, shop.url()))
     with subprocess.Popen([TOOLS / "sbin" / "nginx", "-e", "stderr", "-p", tmp_path, "-c", "nginx.conf"]) as nginx:
         try:
-            wait_for(listens(port))
+            wait_until(listens(port))
             yield f"http://{HOST}:{port}"
         finally:
             nginx.kill()
@@ -59,7 +58,7 @@ def mailed_link(shop, kind):
             if found := re.search(rf"http\S+/{kind}/\S+", requests.get(f"{api}/message/{mail['ID']}").json()["Text"]):
                 return urlsplit(found[0]).path
 
-    return wait_for(find)
+    return wait_until(find)
 
 
 def walk(shop, url):
@@ -90,9 +89,7 @@ def walk(shop, url):
 
 
 def test_an_id_follows_a_buyer_from_nginx_into_celery_and_nothing_private_does(shop, control, tmp_path):
-    files = {
-        path.stem: path for path in [*shop.stack.folder("logs").glob("*.log"), shop.stack.data / "nginx/access.log"]
-    }
+    files = {path.stem: path for path in [*shop.stack.folder("logs").glob("*.log"), access_log(shop.stack)]}
     starts = {name: path.stat().st_size for name, path in files.items()}
 
     def text(*names):
@@ -102,12 +99,12 @@ def test_an_id_follows_a_buyer_from_nginx_into_celery_and_nothing_private_does(s
         return [entry for entry in entries(text(*names)) if wanted.items() <= entry.items()]
 
     signed_up, order, links, tokens = walk(shop, control)
-    [webhook] = wait_for(lambda: lines(["access"], path="/webhooks/demo", status=200))[-1:]
+    [webhook] = wait_until(lambda: lines(["access"], path="/webhooks/demo", status=200))[-1:]
     for request_id in (signed_up.headers["X-Request-ID"], webhook["request_id"]):
         assert request_id != CLIENTS_ID
         assert lines(["access"], request_id=request_id, method="POST")
         assert lines(WEB_NODES, request_id=request_id, message="message_enqueued")
-        wait_for(lambda: lines(["worker"], request_id=request_id, message="message_delivered"))  # noqa: B023
+        wait_until(lambda: lines(["worker"], request_id=request_id, message="message_delivered"))  # noqa: B023
     assert lines(WEB_NODES, request_id=order.headers["X-Request-ID"], message="order_placed", order=order.json()["id"])
 
     for line in text("access", *WEB_NODES, *LIVE_NODES, "worker", "beat-1", "beat-2").split("\n")[:-1]:

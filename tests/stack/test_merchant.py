@@ -8,9 +8,8 @@ import requests
 from playwright.sync_api import expect
 
 from deploy.local import postgres
+from tests.support.patience import wait_until
 from tests.support.paying import ADDRESS
-
-from .test_paying import eventually
 
 GOODS = "^(catalog|sales|inventory|orders|payments|dashboard)_"
 
@@ -112,5 +111,5 @@ def test_a_merchant_goes_from_an_empty_shop_to_a_refund(shop, browser):
     expect(page.locator("#audit")).to_contain_text("added up", timeout=90_000)
     expect(figure(page, "Revenue")).to_have_text("$0.00")
     expect(figure(page, "Available")).to_have_text("5")
-    eventually(lambda: shop.call("GET", bought, token).json()["payment_status"] == "refunded")
+    wait_until(lambda: shop.call("GET", bought, token).json()["payment_status"] == "refunded")
     assert complaints == []

@@ -13,8 +13,8 @@ import requests
 
 from deploy.local.application import LIVE_NODES, WEB_NODES
 from shop.infra.metrics.sharing import PREFIX
-from tests.infra.jobs.cluster import wait_for
 from tests.support.monitoring import BEARER, scrape
+from tests.support.patience import wait_until
 from tests.support.prometheus import MONITORING, running_prometheus
 from tests.support.sockets import message, open_socket
 
@@ -59,8 +59,8 @@ def test_a_node_counts_each_request_once_through_deaths_and_a_reload(shop):
     def replace_workers(action):
         old = set(master.children())
         action(old)
-        wait_for(lambda: len(now := set(master.children())) == 2 and not now & old)
-        wait_for(lambda: scrape(url)("workers") == 2)
+        wait_until(lambda: len(now := set(master.children())) == 2 and not now & old)
+        wait_until(lambda: scrape(url)("workers") == 2)
 
     def files():
         return {path.name for path in Path("/dev/shm").glob(f"{PREFIX}*-{master.pid}-*/slot*")}
@@ -77,11 +77,11 @@ def test_a_node_counts_each_request_once_through_deaths_and_a_reload(shop):
 
 def test_live_nodes_count_their_open_sockets(shop, sale):
     url = shop.url("live-1")
-    wait_for(lambda: scrape(url)("sockets") == 0)
+    wait_until(lambda: scrape(url)("sockets") == 0)
     with open_socket(f"{url}/ws/sales/{sale.sale}") as one, open_socket(f"{url}/ws/sales/{sale.sale}") as two:
         message(one), message(two)
         assert (scrape(url)("sockets"), scrape(url)("sockets_limit")) == (2, 10_000)
-    wait_for(lambda: scrape(url)("sockets") == 0)
+    wait_until(lambda: scrape(url)("sockets") == 0)
     assert requests.get(f"{url}/metrics").status_code == 401
 
 
@@ -89,20 +89,20 @@ def test_every_query_of_the_dashboard_and_the_alerts_works_on_real_metrics(shop,
     panels = json.loads((MONITORING / "dashboard.json").read_text())["panels"]
     queries = [each["expr"].replace("$__rate_interval", "1m") for panel in panels for each in panel.get("targets", [])]
     assert shop.call("POST", f"/sales/{sale.sale}/queue", sale.tokens[0]).ok
-    wait_for(lambda: shop.order(sale, sale.tokens[0]).ok)
+    wait_until(lambda: shop.order(sale, sale.tokens[0]).ok)
 
     def unanswered():
         return [query for query in queries if not prometheus("query", query=query)["result"]]
 
     try:
-        wait_for(lambda: shop.call("GET", "/orders") is not None and not unanswered())
+        wait_until(lambda: shop.call("GET", "/orders") is not None and not unanswered())
     finally:
         assert unanswered() == []
 
     def rules():
         return [rule for group in prometheus("rules")["groups"] for rule in group["rules"]]
 
-    wait_for(lambda: all(rule["health"] == "ok" for rule in rules()))
+    wait_until(lambda: all(rule["health"] == "ok" for rule in rules()))
 
     def unknown(query):
         """The metrics and labels that it names and that no node has. A healthy shop leaves most alerts empty."""

@@ -14,8 +14,8 @@ import requests
 from deploy.local.ports import HOST
 from deploy.local.reloading import reload_node
 from deploy.local.supervisor import Supervisor
-from tests.infra.locks.rivals import until
 from tests.support.monitoring import TOKEN
+from tests.support.patience import soon, wait_until
 from tests.support.paying import ADDRESS
 from tests.support.running_shop import answers
 
@@ -79,7 +79,7 @@ def health(shop):
 
 def test_a_reload_and_a_restart_under_load_fail_no_request(shop, sale, buyers):
     with posting(shop, sale, next(buyers)) as seen:
-        until(lambda: len(seen) > 10)
+        soon(lambda: len(seen) > 10)
         with ThreadPoolExecutor() as threads:
             reloading = threads.submit(reload_node, shop.stack, "web-1")
             shop.restart("web-2")
@@ -94,7 +94,7 @@ def test_nginx_passes_over_a_node_that_hangs(shop):
             asked.append(threads.submit(status, shop, "/api/v1/orders", "nginx"))
             with contextlib.suppress(TimeoutError):
                 asked[-1].result(timeout=0.5)
-        until(lambda: sum(each.done() for each in asked) >= 15, 20)  # Taking turns, it would have had ten.
+        wait_until(lambda: sum(each.done() for each in asked) >= 15, seconds=20)  # Taking turns, it would have had ten.
     assert {each.result() for each in asked} == {401}
 
 
@@ -134,9 +134,9 @@ def test_with_postgres_frozen_buyers_are_told_and_nodes_are_alive_but_not_ready(
     assert [each.result() for each in ready] == [503, 503]
 
     for token in tokens:  # Whether or not the first try was committed on waking, each has one order.
-        until(lambda token=token: shop.order(sale, token, key="frozen").ok)
+        soon(lambda token=token: shop.order(sale, token, key="frozen").ok)
         assert shop.call("GET", "/orders", token).json()["count"] == 1
-    until(lambda: [status(shop, "/readyz", node) for node in nodes] == [200, 200])
+    soon(lambda: [status(shop, "/readyz", node) for node in nodes] == [200, 200])
 
 
 def test_with_redis_frozen_pages_work_and_nobody_is_signed_out(shop, sale, buyers):
@@ -150,8 +150,8 @@ def test_with_redis_frozen_pages_work_and_nobody_is_signed_out(shop, sale, buyer
     assert (page.status_code, "Set-Cookie" in page.headers) == (503, False)
     assert {"redis_state", "redis_broker"} <= report.result()
 
-    until(lambda: shop.order(sale, token, key="thawed").ok)
-    until(lambda: not health(shop))
+    soon(lambda: shop.order(sale, token, key="thawed").ok)
+    soon(lambda: not health(shop))
 
 
 def test_with_storage_and_the_gateway_frozen_people_buy_and_their_holds_stand(shop, sale, buyers):

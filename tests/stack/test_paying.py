@@ -1,23 +1,15 @@
 """With the real gateway process, workers, beats and mail server."""
 
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import requests
 
 from tests.support.gateway import SECRET
+from tests.support.patience import wait_until
 from tests.support.paying import ADDRESS
 from tests.support.running_shop import answers
 
 WORKERS = ("worker", "beat-1", "beat-2")
-
-
-def eventually(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.1)
-    return result
 
 
 class Buyer:
@@ -51,7 +43,7 @@ def test_a_payment_is_found_whether_its_webhook_comes_twice_or_never(shop):
     buyers = [Buyer(shop, sale, number) for number in (1, 2)]
     for buyer, webhook in zip(buyers, ("twice", "never"), strict=True):
         pay(buyer.open_page(), webhook)
-    eventually(lambda: all(buyer.state() == ("paid", "paid") and buyer.subjects() for buyer in buyers), seconds=90)
+    wait_until(lambda: all(buyer.state() == ("paid", "paid") and buyer.subjects() for buyer in buyers), seconds=90)
     assert [len(buyer.subjects()) for buyer in buyers] == [1, 1]
     shop.assert_clean_audit(sale)
 
@@ -62,15 +54,15 @@ def test_with_beats_and_workers_down_holds_lapse_and_payments_land(shop):
         sale = shop.demo_sale(stock=1, buyers=2, hold=4)
         slow = Buyer(shop, sale, 1)
         slow_page = slow.open_page()
-        eventually(lambda: slow.state()[0] == "expired")
+        wait_until(lambda: slow.state()[0] == "expired")
         quick = Buyer(shop, sale, 2)
         pay(quick.open_page(), "once")
-        eventually(lambda: quick.state() == ("paid", "paid"))
+        wait_until(lambda: quick.state() == ("paid", "paid"))
         pay(slow_page, "once")
-        eventually(lambda: slow.state() == ("expired", "paid"))
+        wait_until(lambda: slow.state() == ("expired", "paid"))
     finally:
         shop.start(*WORKERS)
-    eventually(lambda: slow.state() == ("expired", "refunded") and slow.subjects() and quick.subjects())
+    wait_until(lambda: slow.state() == ("expired", "refunded") and slow.subjects() and quick.subjects())
     shop.assert_clean_audit(sale)
 
 
@@ -81,7 +73,7 @@ def test_a_gateway_that_takes_15_seconds_holds_up_no_other_buyer(shop):
     try:
         with ThreadPoolExecutor(len(payers)) as threads:
             pages = [threads.submit(payer.open_page) for payer in payers]
-            eventually(lambda: any(page.done() for page in pages))
+            wait_until(lambda: any(page.done() for page in pages))
             assert answers(shop.rush(sale, sale.tokens[24:], at_once=8)) == {201: 36}
             answered_meanwhile = answers(page.result() for page in pages if page.done())
     finally:

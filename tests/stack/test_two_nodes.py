@@ -7,8 +7,8 @@ import requests
 from PIL import Image
 
 from deploy.local.supervisor import Supervisor
-from tests.infra.locks.rivals import until
 from tests.support.forms import form_of
+from tests.support.patience import soon
 from tests.support.running_shop import answers
 
 
@@ -81,7 +81,7 @@ def test_with_redis_away_pages_work_and_nobody_is_signed_out(shop):
         shop.start("redis")
     assert (answers([refused]), "Retry-After" in refused.headers) == ({"unavailable": 1}, True)
     assert (page.status_code, "Set-Cookie" in page.headers) == (503, False)
-    until(lambda: shop.order(sale, sale.tokens[0], key="again").ok)
+    soon(lambda: shop.order(sale, sale.tokens[0], key="again").ok)
 
 
 def test_with_postgres_away_a_node_is_alive_but_not_ready(shop):
@@ -93,4 +93,4 @@ def test_with_postgres_away_a_node_is_alive_but_not_ready(shop):
     finally:
         shop.start("postgres", "web-1", "web-2")  # The nodes are running: this waits until they are ready again.
     assert (probes, refused.status_code) == ([200, 503], 503)
-    until(lambda: shop.order(sale, sale.tokens[0], via="web-1").status_code == 201)  # Each worker finds out by itself.
+    soon(lambda: shop.order(sale, sale.tokens[0], via="web-1").status_code == 201)  # Each worker finds out by itself.

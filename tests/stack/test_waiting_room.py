@@ -77,3 +77,15 @@ def test_a_waiting_page_hears_of_the_end_without_asking(shop, browser):
     requests.post(gateway, {"outcome": "paid"}, allow_redirects=False)
     expect(page.get_by_text("Everything has been paid for")).to_be_visible()
     expect(page.get_by_text("You are number 1")).to_be_hidden()
+
+
+def test_a_sale_with_no_stock_yet_is_not_over_before_it_opens(shop, browser):
+    sale = shop.demo_sale(stock=1, buyers=1, queue_rate=10, starts_in=3600)
+    join(shop, sale, sale.tokens[0])
+    page = visit(browser, shop, sale, sale.tokens[0])
+    snapshot = shop.call("GET", f"/sales/{sale.sale}").json()
+    emptied = snapshot | {"offers": [snapshot["offers"][0] | {"available": 0}], "version": 10**18}
+    page.route_web_socket("**/ws/**", lambda socket: socket.send(json.dumps(emptied)))
+    page.goto(f"{shop.url()}/sales/{sale.sale}/queue/")
+    expect(page.locator("[data-sku]")).to_have_text("Sold out")
+    expect(page.get_by_text("Everything has been paid for")).to_be_hidden()

@@ -2,7 +2,7 @@
 
 from django.db import connection, transaction
 
-from shop.dashboard.roles import install_roles
+from shop.dashboard.roles import install_roles  # shop-only
 
 MADE_BY_MIGRATE = {"django_content_type", "auth_permission"}
 
@@ -11,4 +11,4 @@ def empty_database(test_case):
     tables = set(connection.introspection.django_table_names()) - MADE_BY_MIGRATE
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute(";".join(f'DELETE FROM "{table}"' for table in tables))
-        install_roles(using="default")
+        install_roles(using="default")  # shop-only

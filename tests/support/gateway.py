@@ -16,7 +16,7 @@ import time
 import requests
 
 from deploy.local.gateway import command
-from deploy.local.install import ROOT
+from deploy.local.places import ROOT
 from deploy.local.ports import HOST, free_port
 from deploy.local.program import answers_http
 from shop.payments.demo_provider import signature

@@ -9,10 +9,10 @@ import subprocess
 import pytest
 import requests
 
-from deploy.local.install import LOCAL, ROOT
+from deploy.local.places import LOCAL, ROOT
 from deploy.local.ports import HOST, free_port
 from deploy.local.program import answers_http
-from tests.infra.jobs.cluster import wait_for
+from tests.support.patience import wait_until
 
 from .monitoring import TOKEN
 
@@ -43,7 +43,7 @@ def running_prometheus(folder, *, web, live):
     command = [program("prometheus"), "--config.file=prometheus.yml", "--storage.tsdb.path=data"]
     with subprocess.Popen([*command, f"--web.listen-address={address}"], cwd=folder) as process:
         try:
-            wait_for(answers_http(port, "/-/ready"))
+            wait_until(answers_http(port, "/-/ready"))
             yield call
         finally:
             process.kill()

@@ -1,5 +1,6 @@
 """Drive a whole stack from outside, as a shopper's program and an operator would."""
 
+import time
 import uuid
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -40,10 +41,20 @@ class RunningShop:
         headers = {"Idempotency-Key": key or uuid.uuid4().hex}
         return self.call("POST", f"/sales/{sale.sale}/orders", token, json=body, headers=headers, via=via)
 
+    def order_patiently(self, sale, token, *, sku=None, tries=5):
+        """Repeats an order that is told `busy`, as a client should: on a slow machine, any wait can run out."""
+        key = uuid.uuid4().hex
+        for _ in range(tries):
+            response = self.order(sale, token, sku=sku, key=key)
+            if response.status_code != 503 or response.json()["code"] != "busy":
+                break
+            time.sleep(int(response.headers["Retry-After"]))
+        return response
+
     def rush(self, sale, tokens=None, *, sku=None, at_once=32):
-        """Each buyer orders one unit. Returns the responses."""
+        """Each buyer orders one unit. Returns each one's last response."""
         with ThreadPoolExecutor(at_once) as threads:
-            return list(threads.map(lambda token: self.order(sale, token, sku=sku), tokens or sale.tokens))
+            return list(threads.map(lambda token: self.order_patiently(sale, token, sku=sku), tokens or sale.tokens))
 
     def assert_clean_audit(self, sale, *, told=None):
         """`told` is every response that buyers got."""

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 import requests
 
-from tests.infra.locks.rivals import until
 from tests.support.browser import PATIENCE_MS
+from tests.support.patience import wait_until
 from tests.support.paying import ADDRESS
 
 AXE = (files("axe_playwright_python") / "axe.min.js").read_text()
@@ -70,4 +70,4 @@ class Shopper:
             messages = requests.get(f"{api}/search", {"query": f"to:{address}"}).json()["messages"]
             return [each for each in messages if re.search(subject, each["Subject"])]
 
-        return requests.get(f"{api}/message/{until(found, seconds=90)[0]['ID']}").json()["Text"]
+        return requests.get(f"{api}/message/{wait_until(found, seconds=90)[0]['ID']}").json()["Text"]

@@ -24,12 +24,15 @@ class Account:
         self.refunds = {}
         self.events = []
         self.refund_status = "succeeded"
+        self.managed_payments = False  # For a session that does not say.
 
     def create_session(self, given):
         now = int(time.time())
         expires_at = given.get("expires_at", now + 86_400)
         if not 1_800 <= expires_at - now <= 86_400:
             raise Refusal(400, "expires_at must be from 30 minutes to 24 hours away.", param="expires_at")
+        if given.get("managed_payments", {}).get("enabled", self.managed_payments):
+            raise Refusal(400, "Managed Payments needs a tax code for each product.", param="line_items")
         items = given["line_items"]
         session = _new("cs_test", "checkout.session")
         copied = ("mode", "metadata", "client_reference_id", "customer_email", "success_url", "cancel_url")

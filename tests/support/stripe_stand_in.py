@@ -63,7 +63,8 @@ class StripeStandIn(ThreadingHTTPServer):
         self.exchanges = []
         self.idempotency_keys = {}  # Clear it to let a day pass.
         # What goes wrong with the next requests: None, a status (a 500 is stored under the request's key),
-        # "drop" or "hang" (the work is done, but no answer comes), or a function to run first.
+        # "drop" or "hang" (the work is done, but no answer comes), "again" (a 400 that asks for a retry),
+        # or a function to run first.
         self.faults = []
         self.closing = threading.Event()
         self._lock = threading.RLock()
@@ -122,12 +123,16 @@ class StripeStandIn(ThreadingHTTPServer):
                 exchange.status, exchange.reply = 200, action(self.account, exchange.parameters, *names)
             except Refusal as refusal:
                 exchange.status, exchange.reply = refusal.status, refusal.body
+            if fault == "again":
+                return {"Stripe-Should-Retry": "true"}
             return {"Stripe-Should-Retry": "false"} if exchange.status == 500 else {}
 
     def _admit(self, exchange, fault):
         """The checks that come before the idempotency layer, whose refusals are not stored."""
         if isinstance(fault, int) and fault != 500:
             raise Refusal(fault, "Try again later.", type="api_error")
+        if fault == "again":
+            raise Refusal(400, "Another request is using this object.")
         if exchange.headers.get("Authorization") != f"Bearer {SECRET_KEY}":
             raise Refusal(401, "Invalid API key.")
         for pattern, (action, kind) in ROUTES.items():

@@ -3,13 +3,13 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: any}
 spec:
-  minReadySeconds: 10 # NGINX must have found a new pod before an old one goes.
+  minReadySeconds: 10 # A new pod that fails at once must not cost an old one.
   strategy:
     rollingUpdate: {maxUnavailable: 0, maxSurge: 50%}
   template:
     spec:
       # Longer than DRAIN_SECONDS and the 30 s that Gunicorn then gives a request.
-      terminationGracePeriodSeconds: 50
+      terminationGracePeriodSeconds: 70
       containers:
         - name: main
           ports:

@@ -17,4 +17,4 @@ spec:
             - {name: WEB_CONCURRENCY, value: "1"}
             - {name: LIVE_CONCURRENCY, value: "1"}
             # Time for a pod that is ending to leave the cluster's DNS, and for NGINX to ask again.
-            - {name: DRAIN_SECONDS, value: "15"}
+            - {name: DRAIN_SECONDS, value: "35"}

@@ -1,9 +1,8 @@
 """A catalogue file is read into rows, the rows become a plan, and the plan is written in one transaction."""
 
-from .planning import plan_import
-from .plans import Plan
-from .problems import BadFile, BadRows
-from .reading import read_file
-from .writing import write_plan
-
-__all__ = ["BadFile", "BadRows", "Plan", "plan_import", "read_file", "write_plan"]
+from .planning import plan_import as plan_import
+from .plans import Plan as Plan
+from .problems import BadFile as BadFile
+from .problems import BadRows as BadRows
+from .reading import read_file as read_file
+from .writing import write_plan as write_plan

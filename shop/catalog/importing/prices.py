@@ -84,7 +84,7 @@ def is_our_currency(sign: str) -> bool:
 @cache
 def _signs(currency: str) -> set[str]:
     signs = {_plain(get_currency_symbol(currency, locale)) for locale in ("en", "en_CA", "vi")}
-    short = {sign[-1] for sign in signs if not sign[-1].isalpha()}  # In Canada, CA$ is just $.
+    short = {sign[-1] for sign in signs if not sign.rstrip(".")[-1].isalpha()}  # In Canada, CA$ is just $.
     return signs | short | {currency.casefold()} | _LOCAL_SIGNS.get(currency, set())
 
 
@@ -92,11 +92,19 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).strip().casefold()
 
 
+def _with_simple_sign(text: str) -> str:
+    """“Cg.” and “F CFA” would be taken apart at the dot and the space, so they give way to the currency's code."""
+    for sign in _signs(currency := settings.CURRENCY):
+        if "." in sign or " " in sign:
+            text = text.replace(sign, currency)
+    return text
+
+
 def _readings(text: str) -> dict[str, Decimal]:
     """What it means with each decimal mark that fits."""
     if not text:
         raise BadCell("is empty.")
-    match = _PRICE.fullmatch(_plain(text)) if len(text) < 60 else None
+    match = _PRICE.fullmatch(_with_simple_sign(_plain(text))) if len(text) < 60 else None
     before, digits, after = match.groups() if match else ("", "", "")
     readings = {
         mark: Decimal(re.sub(r"\D", "", number[1]) + "." + (number[3] or "0"))

@@ -41,7 +41,7 @@ class Workbook:
             Sheet(self, sheet.name, link.target, visible=sheet.state == "visible")
             for sheet, link in reader.parser.find_sheets()
         ]
-        self.strings: list[str] = []
+        self.strings: list[Cell] = []
         if part := reader.package.find(SHARED_STRINGS):
             self.strings += map(_text, self.elements(part.PartName[1:], STRING))
 
@@ -100,10 +100,19 @@ class Sheet:
                 return Unreadable(f"is the spreadsheet error {value[:20]}.")
             case "b":
                 return "TRUE" if value == "1" else "FALSE"
-        return unescape(value) if value.strip() else ""
+        return _unescaped(value)
 
 
-def _text(element: Element) -> str:
+def _text(element: Element) -> Cell:
     """Text in several fonts is stored as runs."""
     text = "".join(each.findtext(TEXT, "") for each in (element, *element.findall(RUN)))
-    return unescape(text) if text.strip() else ""
+    return _unescaped(text)
+
+
+def _unescaped(text: str) -> Cell:
+    if "_x" not in text:
+        return text if text.strip() else ""
+    try:  # An emoji may be written as its two halves in UTF-16: _xD83D__xDE42_.
+        return unescape(text).encode("utf-16", "surrogatepass").decode("utf-16")
+    except UnicodeDecodeError:
+        return Unreadable("has half of a character in it. Retype it.")

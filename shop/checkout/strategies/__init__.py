@@ -7,7 +7,7 @@ from django.utils.module_loading import import_string
 
 from .base import Strategy
 
-__all__ = ["STRATEGIES", "Strategy", "UnknownStrategy", "get_strategy"]
+__all__ = ["Strategy"]
 
 STRATEGIES = {
     "select_for_update": f"{__name__}.select_for_update.SelectForUpdate",

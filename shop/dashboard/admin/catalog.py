@@ -112,3 +112,9 @@ class VariantAdmin(admin.ModelAdmin):
 
     def has_change_permission(self, request: HttpRequest, obj: Variant | None = None) -> bool:
         return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Variant | None = None) -> bool:
+        # Only together with their product. Its form removes single ones, and keeps the last.
+        match = request.resolver_match
+        with_product = match is not None and str(match.url_name).startswith("catalog_product_")
+        return with_product and super().has_delete_permission(request, obj)

@@ -4,12 +4,14 @@ import re
 from typing import Any
 from uuid import UUID
 
+from django.contrib import admin
 from django.contrib.postgres.expressions import ArraySubquery
 from django.contrib.postgres.search import SearchQuery
 from django.core.paginator import Page, Paginator
 from django.db.models import Func, OuterRef, QuerySet
+from django.http import HttpRequest
 
-from shop.orders.models import WORDS_OF_NAME, Address, Order
+from shop.orders.models import WORDS_OF_NAME, Address, Order, Status
 from shop.sales.models import Sale
 
 LONGEST_SEARCH = 254
@@ -26,6 +28,25 @@ def search(orders: QuerySet[Order], text: str) -> QuerySet[Order]:
         found.append(Address.objects.alias(words=WORDS_OF_NAME).filter(words=starts).values("pk"))
     # With OR in place of UNION, PostgreSQL would read every order.
     return orders.filter(pk__in=found[0].union(*found[1:]))
+
+
+class StatusFilter(admin.SimpleListFilter):
+    """By the status that the list shows: a hold is expired once its time is up, before any job has said so."""
+
+    title, parameter_name = "status", "status__exact"
+
+    def lookups(self, request: HttpRequest, model_admin: admin.ModelAdmin) -> Any:
+        return Status.choices
+
+    def queryset(self, request: HttpRequest, orders: Any) -> Any:
+        match status := self.value():
+            case None:
+                return orders
+            case Status.HELD:
+                return orders.still_held()
+            case Status.EXPIRED:
+                return orders.filter(status=status) | orders.lapsed()
+        return orders.filter(status=status)
 
 
 class OrderPaginator(Paginator):

@@ -16,7 +16,7 @@ from shop.orders.models import Order
 
 from . import order_actions
 from .order_export import csv_response
-from .order_list import OrderPaginator, search
+from .order_list import OrderPaginator, StatusFilter, search
 from .read_only import ReadOnly
 
 
@@ -24,7 +24,7 @@ from .read_only import ReadOnly
 class OrderAdmin(ReadOnly, admin.ModelAdmin):
     change_form_template, change_list_template = "dashboard/order.html", "dashboard/orders.html"
     list_display = ["order", "placed", "buyer", "sale", "state", "payment", "amount"]
-    list_filter = ["status", "payment_status", "sale", "created_at"]
+    list_filter = [StatusFilter, "payment_status", "sale", "created_at"]
     list_per_page = 50
     search_fields = ["customer__email"]  # This only shows the box: see `get_search_results`.
     search_help_text = "The start of an order's number, of the buyer's email, or of a name on the parcel."
@@ -45,6 +45,8 @@ class OrderAdmin(ReadOnly, admin.ModelAdmin):
         return search(queryset, search_term) if search_term.strip() else queryset, False
 
     def get_paginator(self, request: HttpRequest, queryset: QuerySet[Order], per_page: int, *args: Any) -> Any:
+        if queryset.model is not Order:  # Django pages an order's history with this too.
+            return super().get_paginator(request, queryset, per_page, *args)
         return OrderPaginator(queryset, per_page, is_search=bool(request.GET.get("q")))
 
     def order(self, order: Order) -> str:

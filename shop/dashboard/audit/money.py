@@ -53,6 +53,11 @@ def gateway_differences(orders: QuerySet[Order]) -> list[str]:
         return [f"the money could not be checked against the gateway: {error}"]
 
 
+def of_other_gateways(orders: QuerySet[Order]) -> int:
+    """How many payments `gateway_differences` cannot ask about."""
+    return Payment.objects.filter(order__in=orders).exclude(gateway=get_gateway().name).count()
+
+
 def _payment_status(has_money: bool, sent_back: bool) -> PaymentStatus:
     return PaymentStatus.PAID if has_money else PaymentStatus.REFUNDED if sent_back else PaymentStatus.UNPAID
 
@@ -73,8 +78,10 @@ def _compare_all(gateway: Gateway, payments: QuerySet[Payment]) -> Iterator[str]
             elif charge.payment_id in ours and (problem := _compare(ours[charge.payment_id], charge)):
                 doubts[charge.payment_id] = charge.reference, problem
 
-    for _ in range(SECOND_LOOKS if 0 < len(doubts) <= MOST_IN_FLIGHT else 0):
-        time.sleep(1 if doubts else 0)
+    for _ in range(SECOND_LOOKS):
+        if not 0 < len(doubts) <= MOST_IN_FLIGHT:
+            break
+        time.sleep(1)
         for payment_id, (reference, _problem) in list(doubts.items()):
             if not _compare(payments.get(id=payment_id), gateway.fetch(reference)):
                 del doubts[payment_id]

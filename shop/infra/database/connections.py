@@ -1,13 +1,14 @@
 """The pool's connections. None is handed out dead, and none waits for ever on a server that has hung."""
 
 import math
-import select
 import time
 from typing import Any, Self
 
 import psycopg
 from psycopg.errors import _WaitTimeout
 from psycopg_pool import ConnectionPool
+
+from shop.infra.sockets import has_input
 
 from .outages import server_at
 
@@ -61,9 +62,7 @@ class Connection(psycopg.Connection[Any]):
 
 def check_without_round_trip(connection: psycopg.Connection) -> None:
     """An idle connection has nothing to read unless the server has said goodbye. Only then is it worth asking."""
-    poller = select.poll()
-    poller.register(connection.fileno(), select.POLLIN)
-    if poller.poll(0):
+    if has_input(connection.fileno()):
         try:
             connection.execute("")
         except psycopg.OperationalError:

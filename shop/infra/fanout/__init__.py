@@ -1,7 +1,8 @@
 """Keep many WebSockets up to date with the latest snapshot of any topic. See docs/live-stock.md."""
 
-from .announcements import CHANNEL, announce
+from .announcements import CHANNEL as CHANNEL
+from .announcements import announce
 from .feed import Snapshot, Source
 from .node import LiveNode
 
-__all__ = ["CHANNEL", "LiveNode", "Snapshot", "Source", "announce"]
+__all__ = ["LiveNode", "Snapshot", "Source", "announce"]

@@ -1,10 +1,8 @@
 """The Gunicorn worker of a live node: uvicorn's, set up for many idle sockets."""
 
 import asyncio
-import contextlib
 import logging
 import os
-import resource
 import signal
 import socket
 
@@ -12,9 +10,10 @@ from django.conf import settings
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from uvicorn_worker import UvicornWorker
 
+from shop.infra.open_files import SPARE_FILES, allow_open_files
+
 SLOW_READER_SECONDS = 5
 SEND_BUFFER = 32 * 1024  # Left alone, the kernel would keep megabytes for a reader that has stopped.
-SPARE_FILES = 256
 
 
 class DropsSlowReaders(WebSocketsSansIOProtocol):
@@ -58,12 +57,3 @@ class LiveWorker(UvicornWorker):  # type: ignore[misc]
         self.notify()
         if os.getppid() != self.ppid:
             signal.raise_signal(signal.SIGTERM)
-
-
-def allow_open_files(wanted: int) -> int:
-    """Raise this process's limit towards `wanted`, and return what it then is."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft < wanted:
-        with contextlib.suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))
-    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]

@@ -5,6 +5,8 @@ import hmac
 from django.conf import settings
 from prometheus_client import generate_latest
 
+import shop.infra.locks.metrics  # noqa: F401  (So that a count starts at 0, before any code has taken a lock.)
+
 from .readings import Readings
 from .sharing import registry_of_node
 

@@ -2,7 +2,6 @@
 
 import logging
 import time
-from collections.abc import Callable
 from functools import cache
 
 from django.http import HttpRequest, HttpResponse
@@ -10,10 +9,9 @@ from prometheus_client import Counter, Histogram
 
 from shop.infra.logs.entries import Safe
 from shop.infra.logs.request_id import accept, request_id
+from shop.infra.views import View
 
 from . import scraping
-
-type View = Callable[[HttpRequest], HttpResponse]
 
 log = logging.getLogger("shop.requests")
 

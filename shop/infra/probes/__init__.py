@@ -1,5 +1,3 @@
 """Probes, for whatever restarts a node, sends it traffic or watches the shop. See docs/operating.md."""
 
-from .middleware import answer_probes
-
-__all__ = ["answer_probes"]
+from .middleware import answer_probes as answer_probes

@@ -1,13 +1,11 @@
 import asyncio
-from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
 from shop.infra.nodes.readiness import needed_migrations, readiness
+from shop.infra.views import View
 
 from .report import has_monitor_token, report
-
-type View = Callable[[HttpRequest], HttpResponse]
 
 
 def answer_probes(get_response: View) -> View:

@@ -24,7 +24,7 @@ def enforce_limits(request: HttpRequest, session: SessionBase) -> None:
     view = request.resolver_match.view_name
     allowances = {
         _key(name, rule, _whose(rule, request, session, limit.views[view])): rule
-        for name, limit in settings.LIMITS.items()
+        for name, limit in settings.RATE_LIMIT_RULES.items()
         if view in limit.views
         for rule in limit.rules
     }

@@ -11,7 +11,8 @@ from redis.cluster import ClusterNode
 from redis.exceptions import RedisClusterException
 from redis.retry import Retry
 
-from .deadlines import Connection, Pool, PrimaryConnection, TlsConnection, TlsPrimaryConnection
+from .deadlines import Connection, PrimaryConnection, TlsConnection, TlsPrimaryConnection
+from .pool import Pool
 from .sentinel import PrimaryPool, Sentinels
 from .urls import RedisUrl, parse_url
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import hiredis
 from redis import Redis
-from redis.exceptions import NoScriptError, ResponseError
+from redis.exceptions import NoScriptError
 
 from .clients import Client
 
@@ -31,16 +31,5 @@ def call(client: Client, *command: Any) -> Any:
     """One command and its raw reply."""
     if type(client) is not Redis:
         return client.execute_command(*command)
-    # This is the hot path, and `execute_command` would add a third to each call's time.
-    pool = client.connection_pool
-    connection = pool.get_connection()
-    try:
-        connection.send_packed_command([hiredis.pack_command(command)])
-        return connection.read_response()
-    except ResponseError:
-        raise
-    except BaseException:
-        connection.disconnect()  # Or the next caller could read this call's reply.
-        raise
-    finally:
-        pool.release(connection)
+    pool: Any = client.connection_pool
+    return pool.exchange(hiredis.pack_command(command))

@@ -5,7 +5,7 @@ from typing import Any
 from redis import Redis, RedisError
 from redis.sentinel import MasterNotFoundError, SentinelConnectionPool
 
-from .deadlines import Pool
+from .pool import Pool
 
 
 class PrimaryPool(SentinelConnectionPool, Pool):

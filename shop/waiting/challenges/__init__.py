@@ -12,7 +12,7 @@ from shop.waiting.refusals import ChallengeRequired
 
 from .base import Challenge
 
-__all__ = ["Challenge", "check_solution", "get_challenge", "issue_challenge"]
+__all__ = ["Challenge"]
 
 
 def issue_challenge(sale: SaleTerms, shopper: Identity) -> dict[str, Any] | None:

@@ -17,7 +17,7 @@ from deploy.local.ports import HOST, free_port
 from deploy.local.program import answers_http
 from shop.infra.fanout import CHANNEL
 from shop.infra.redis import state_redis
-from tests.infra.locks.rivals import until
+from tests.support.patience import soon
 
 NEVER_POLLS = {"POLL_SECONDS": "3600"}
 
@@ -44,7 +44,7 @@ def running_node(**settings):
         command, env=os.environ | {"DRAIN_SECONDS": "0"} | settings, cwd=ROOT, start_new_session=True
     ) as master:
         try:
-            until(answers_http(port, "/livez"))
+            soon(answers_http(port, "/livez"))
             yield Node(psutil.Process(master.pid), port)
         finally:
             os.killpg(master.pid, signal.SIGKILL)

@@ -5,7 +5,7 @@ import requests
 from deploy.local.ports import HOST, free_port
 from shop.infra.fanout import announce
 from shop.infra.redis.clients import client_for
-from tests.infra.locks.rivals import until
+from tests.support.patience import soon
 from tests.support.sockets import close_code, handshake_status, message, open_socket
 
 from .nodes import NEVER_POLLS, Board, running_node
@@ -16,7 +16,7 @@ def test_a_full_node_refuses_until_a_socket_leaves():
     with running_node(LIVE_MAX_SOCKETS="2") as node, open_socket(node.url(board.path)):
         with open_socket(node.url(board.path)):
             assert handshake_status(node.url(board.path)) == 503
-        until(lambda: handshake_status(node.url(board.path)) == 101)
+        soon(lambda: handshake_status(node.url(board.path)) == 101)
 
 
 @pytest.mark.parametrize("ending", ["terminate", "kill"])
@@ -25,7 +25,7 @@ def test_sockets_get_a_close_frame_and_no_worker_outlives_its_master(ending):
         worker = node.worker
         getattr(node.master, ending)()
         assert close_code(follower) == 1012
-        until(lambda: has_ended(worker))
+        soon(lambda: has_ended(worker))
 
 
 def has_ended(process):
@@ -38,7 +38,7 @@ def has_ended(process):
 def test_only_an_announcement_wakes_a_node_that_never_polls():
     board = Board()
     with running_node(**NEVER_POLLS) as node, open_socket(node.url(board.path)) as follower:
-        until(board.subscriptions)
+        soon(board.subscriptions)
         message(follower)
         board.write(2, "second")
         with pytest.raises(TimeoutError):
@@ -52,9 +52,9 @@ def test_a_lost_subscription_comes_back_through_sentinel_with_tls_and_passwords(
     board = Board(client_for(url))
     with running_node(REDIS_STATE_URL=url, **NEVER_POLLS) as node, open_socket(node.url(board.path)) as follower:
         message(follower)
-        until(board.subscriptions)
+        soon(board.subscriptions)
         board.redis.client_kill_filter(_type="pubsub")
-        until(board.subscriptions)
+        soon(board.subscriptions)
         board.post(2, "second")
         assert message(follower)["version"] == 2
 

@@ -8,7 +8,7 @@ import requests
 from deploy.local.ports import HOST
 from shop.infra.fanout.feed import REST_SECONDS
 from shop.infra.fanout.follower import TOPIC_GONE
-from tests.infra.locks.rivals import until
+from tests.support.patience import soon, wait_until
 from tests.support.sockets import close_code, handshake_status, message, messages_until, open_socket
 
 from .nodes import Board
@@ -35,7 +35,7 @@ def test_an_older_version_is_never_sent(board, follower):
     board.post(5, "new")
     assert message(follower)["version"] == 5
     board.post(4, "old")
-    until(lambda: board.count("renewals"))
+    soon(lambda: board.count("renewals"))
     board.post(6, "newest")
     assert message(follower)["text"] == "newest"
 
@@ -43,7 +43,7 @@ def test_an_older_version_is_never_sent(board, follower):
 def test_nothing_is_sent_while_nothing_changes(board, follower):
     board.post(2, "first")
     reads = board.count("reads")
-    until(lambda: board.count("reads") > reads + 1)
+    soon(lambda: board.count("reads") > reads + 1)
     board.post(3, "second")
     assert message(follower)["version"] == 3
 
@@ -62,7 +62,7 @@ def test_a_burst_is_merged_and_read_once_for_all_sockets(node, board):
 def test_sockets_outlast_a_source_that_fails(node, board, follower):
     board.redis.set(board.topic, "not JSON")
     reads = board.count("reads")
-    until(lambda: board.count("reads") > reads + 1)
+    soon(lambda: board.count("reads") > reads + 1)
     board.post(2, "back")
     assert message(follower)["text"] == "back"
 
@@ -80,7 +80,7 @@ def test_a_reader_that_stops_is_dropped_and_holds_up_nobody(node, board, followe
             for version in range(2, 10):
                 board.post(version, str(version) * 200_000)
                 assert message(follower)["version"] == version
-            until(lambda: not is_connected(), 18)  # Sooner than a ping could have found it out.
+            wait_until(lambda: not is_connected(), seconds=18)  # Sooner than a ping could have found it out.
     board.post(10, "still here")
     assert message(follower)["version"] == 10
 

@@ -5,26 +5,17 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from urllib.parse import urlsplit
 
 import pytest
 import redis
 from django.db import connection
 
-from deploy.local.install import ROOT, TOOLS
+from deploy.local.places import ROOT, TOOLS
 from deploy.local.ports import HOST, free_port
-from deploy.local.program import listens
+from tests.support.patience import listens, wait_until
 
 CELERY = [sys.executable, "-m", "celery", "--app=tests.infra.jobs.celery_app"]
-
-
-def wait_for(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.05)
-    return result
 
 
 class Cluster:
@@ -46,7 +37,7 @@ class Cluster:
     def start_broker(self):
         options = ["--bind", HOST, "--port", str(self.port), "--save", "", "--dir", self.folder]
         self.broker = self._start([TOOLS / "bin" / "redis-server", *options])
-        wait_for(listens(self.port))
+        wait_until(listens(self.port))
 
     def worker(self, *jobs, **environment):
         """A worker that knows only the named jobs, of the shop's or of `samples.py`."""

@@ -6,8 +6,7 @@ import time
 
 from deploy.local.ports import HOST, free_port
 from shop.infra.jobs import alive
-
-from .cluster import wait_for
+from tests.support.patience import wait_until
 
 
 def probe(process):
@@ -18,24 +17,24 @@ def probe(process):
 
 def age(process):
     """As if it had given no sign for too long."""
-    [path] = wait_for(lambda: list(alive.folder().glob(f"{alive.PREFIX}{process.pid}-*")))
+    [path] = wait_until(lambda: list(alive.folder().glob(f"{alive.PREFIX}{process.pid}-*")))
     os.utime(path, (long_ago := time.time() - alive.STUCK_AFTER - 1, long_ago))
 
 
 def gives_a_sign(process):
     age(process)
-    return wait_for(lambda: alive.silences()[process.pid] < alive.STUCK_AFTER)
+    return wait_until(lambda: alive.silences()[process.pid] < alive.STUCK_AFTER)
 
 
 def test_workers_and_beats_are_alive_with_their_servers_away_but_not_when_frozen_or_dead(cluster):
     cluster.kill(cluster.broker)
     nowhere = f"postgres://{HOST}:{free_port()}/shop"
     both = [cluster.worker("tick", WORKER_CONCURRENCY="1", DATABASE_URL=nowhere), cluster.beat(DATABASE_URL=nowhere)]
-    wait_for(lambda: all(each.pid in alive.silences() for each in both) and "broker_away" in cluster.log())
+    wait_until(lambda: all(each.pid in alive.silences() for each in both) and "broker_away" in cluster.log())
     assert all(map(gives_a_sign, both))
 
     cluster.start_broker()
-    wait_for(lambda: "pulse_failed" in cluster.log())
+    wait_until(lambda: "pulse_failed" in cluster.log())
     assert all(map(gives_a_sign, both))
     for process in both:
         assert probe(process).returncode == 0

@@ -3,26 +3,18 @@
 import multiprocessing
 import os
 import signal
-import time
 import warnings
 
 import psutil
 
 from shop.infra.locks import Lock, store
+from tests.support.patience import soon
 
 LONG = 30  # A wait that only a bug uses up.
 
 
-def until(condition, seconds=LONG):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it did not happen in time"
-        time.sleep(0.01)
-    return result
-
-
 def until_waiting(name, count):
-    until(lambda: store.server(name).zcard(store.keys(name)[1]) == count)
+    soon(lambda: store.server(name).zcard(store.keys(name)[1]) == count)
 
 
 class Child:
@@ -36,7 +28,7 @@ class Child:
 
     def freeze(self):
         os.kill(self.pid, signal.SIGSTOP)
-        until(lambda: psutil.Process(self.pid).status() == psutil.STATUS_STOPPED)
+        soon(lambda: psutil.Process(self.pid).status() == psutil.STATUS_STOPPED)
 
     def thaw(self):
         os.kill(self.pid, signal.SIGCONT)

@@ -8,8 +8,9 @@ from deploy.local.ports import HOST, free_port
 from shop.checkout.strategies import redis_lock
 from shop.infra.locks import Lock, store
 from shop.inventory.models import Stock
-from tests.infra.locks.rivals import Rival, until
+from tests.infra.locks.rivals import Rival
 from tests.support.api import Shopper, problem
+from tests.support.patience import soon
 from tests.support.racing import meanwhile
 from tests.support.selling import buy, differences, make_buyer, make_sale, stock_of
 
@@ -30,7 +31,7 @@ def stalls(monkeypatch, settings, lock_name):
     monkeypatch.setattr(store, "renew", lambda *args: True)
 
     def overtake():
-        until(lambda: not Lock(lock_name).locked())
+        soon(lambda: not Lock(lock_name).locked())
         buy(make_buyer())
 
     meanwhile(monkeypatch, redis_lock, "save_and_hold", overtake)

@@ -12,8 +12,9 @@ import pytest
 from django.db import connection
 
 from shop.infra.locks import Lock, LockError, store
+from tests.support.patience import soon
 
-from .rivals import LONG, Child, until
+from .rivals import LONG, Child
 
 TABLES = """
     CREATE TABLE fenced_number AS SELECT 0 AS value, 0::bigint AS fence;
@@ -60,7 +61,7 @@ def cause_trouble(name, count, *, fencing, seed):
 
     def others_go_on():
         before = count(ACCEPTED)
-        until(lambda: count(ACCEPTED) > before + 1)
+        soon(lambda: count(ACCEPTED) > before + 1)
 
     try:
         for step in range(200):

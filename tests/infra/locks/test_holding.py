@@ -3,8 +3,9 @@ import time
 import pytest
 
 from shop.infra.locks import Lock, LockLost, LockNotHeld, LockTimeout, store
+from tests.support.patience import soon
 
-from .rivals import LONG, until
+from .rivals import LONG
 
 
 @pytest.mark.parametrize("shared", [True, False], ids=["one lock", "control: a lock each"])
@@ -66,7 +67,7 @@ def test_an_error_in_the_block_releases_the_lock(name):
 def test_leaving_the_block_tells_of_a_loss_unless_another_error_is_on_its_way(name):
     def lose(lock, error=None):
         with lock:
-            until(lambda: lock.lost)
+            soon(lambda: lock.lost)
             if error:
                 raise error
 
@@ -78,7 +79,7 @@ def test_leaving_the_block_tells_of_a_loss_unless_another_error_is_on_its_way(na
 
 def test_a_block_that_lost_its_lock_cannot_enter_it_again(name):
     lock = Lock(name, lease=0.05).__enter__()
-    until(lambda: lock.lost)
+    soon(lambda: lock.lost)
     with pytest.raises(LockLost):
         Lock(name).acquire()
 
@@ -86,7 +87,7 @@ def test_a_block_that_lost_its_lock_cannot_enter_it_again(name):
 def test_a_lock_left_to_expire_can_be_taken_afresh(name):
     lock = Lock(name, lease=0.05)
     first = lock.acquire()
-    until(lambda: lock.lost)
+    soon(lambda: lock.lost)
     assert Lock(name, wait=LONG).acquire() > first
     assert lock.hold_count == 1
 

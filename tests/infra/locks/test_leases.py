@@ -5,8 +5,9 @@ from queue import SimpleQueue
 import pytest
 
 from shop.infra.locks import Lock, LockLost, LockNotHeld, store
+from tests.support.patience import soon
 
-from .rivals import LONG, until
+from .rivals import LONG
 
 
 def test_the_defaults_are_a_3_s_wait_and_a_30_s_lease_renewed_every_10_s(name):
@@ -19,7 +20,7 @@ def test_the_watchdog_keeps_a_lock_past_its_lease_but_not_one_with_a_plain_lease
     with Lock(name) as renewed:
         plain = Lock(f"{name}:plain", lease=1.5)
         plain.acquire()
-        until(lambda: not plain.locked())
+        soon(lambda: not plain.locked())
         assert plain.lost
         renewed.ensure_held()
 

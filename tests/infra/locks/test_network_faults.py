@@ -3,9 +3,10 @@ import time
 import pytest
 
 from shop.infra.locks import Lock, LockUnavailable, MultiLock, store
+from tests.support.patience import soon
 
 from .proxy import Proxy
-from .rivals import LONG, until, until_waiting
+from .rivals import LONG, until_waiting
 
 ACQUIRE, RELEASE, RENEW = (script.sha.encode() for script in (store._ACQUIRE, store._RELEASE, store._RENEW))
 
@@ -38,7 +39,7 @@ def test_an_acquire_whose_reply_was_lost_leaves_nothing_behind(name, network):
         lock.acquire()
     assert (lock.locked(), lock.owned()) == (True, False)
     network.heal()
-    until(lambda: not lock.locked())
+    soon(lambda: not lock.locked())
     assert [ACQUIRE in request for request in network.requests].count(True) == 1
     assert not any(RENEW in request for request in network.requests)
 
@@ -62,9 +63,9 @@ def test_a_holder_cut_off_from_redis_knows_when_its_lease_is_over(name, network)
     lock = Lock(name, renewed_lease=0.5)
     lock.acquire()
     network.loses_reply = lambda request: True
-    until(lambda: lock.lost)
+    soon(lambda: lock.lost)
     network.heal()
-    until(lambda: not lock.locked())
+    soon(lambda: not lock.locked())
     assert lock.lost
 
 
@@ -73,7 +74,7 @@ def test_a_release_that_cannot_reach_redis_is_finished_later_and_spoils_no_finis
         network.cuts = lambda request: RELEASE in request
     assert (lock.locked(), lock.lost) == (True, False)
     network.heal()
-    until(lambda: not lock.locked())
+    soon(lambda: not lock.locked())
 
 
 def test_a_waiter_that_hears_nothing_still_gets_the_lock(name, network, threads):

@@ -3,8 +3,9 @@ import time
 import pytest
 
 from shop.infra.locks import Lock, LockLost, LockTimeout, MultiLock, acquiring, store
+from tests.support.patience import soon
 
-from .rivals import LONG, until, until_waiting
+from .rivals import LONG, until_waiting
 
 
 @pytest.fixture
@@ -44,7 +45,7 @@ def test_a_lock_that_expired_during_the_wait_for_another_is_not_passed_off_as_he
     with Lock(names[1]):
         attempt = threads.submit(MultiLock(names, wait=LONG, lease=0.2).acquire)
         until_waiting(names[1], 1)
-        until(lambda: not Lock(names[0]).locked())
+        soon(lambda: not Lock(names[0]).locked())
     with pytest.raises(LockTimeout, match="expired"):
         attempt.result()
 

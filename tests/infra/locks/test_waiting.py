@@ -7,8 +7,9 @@ from shop.infra.locks import Lock, LockTimeout, acquiring, store
 from shop.infra.locks.process import process
 from shop.infra.locks.subscription import NO_NEWS
 from shop.infra.redis.clients import client_for, servers_of
+from tests.support.patience import soon
 
-from .rivals import LONG, until, until_waiting
+from .rivals import LONG, until_waiting
 
 
 @pytest.fixture
@@ -43,7 +44,7 @@ def test_waiters_are_told_of_releases_over_one_subscription(name, rival, threads
         holder.do("acquire")
         turns += [threads.submit(take_turn, each) for _ in range(4)]
         until_waiting(each, 4)
-    until(lambda: subscriptions(settings, process.subscription.channel) == 1)
+    soon(lambda: subscriptions(settings, process.subscription.channel) == 1)
     for holder in holders.values():
         holder.do("release")
     assert all(turn.result(LONG / 2) for turn in turns)
@@ -55,7 +56,7 @@ def test_a_subscription_that_breaks_is_made_again(name, threads, settings):
     with Lock(name, lease=1000):
         turn = threads.submit(take_turn, name)
         for _ in range(2):
-            until(lambda: subscriptions(settings, process.subscription.channel))
+            soon(lambda: subscriptions(settings, process.subscription.channel))
             for server in servers_of(client_for(settings.REDIS_LOCK_URL)):
                 server.client_kill_filter(_type="pubsub")
     assert turn.result(LONG / 2)
@@ -106,7 +107,7 @@ def test_a_lock_that_was_handed_over_gets_its_whole_lease(name, rival, options):
         waiter.begin("acquire")
         until_waiting(name, 1)
     waiter.result()
-    until(lambda: Lock(name).remaining() > 50)
+    soon(lambda: Lock(name).remaining() > 50)
     assert waiter.do("owned")
 
 
@@ -127,6 +128,6 @@ def test_news_of_a_turn_that_has_lapsed_is_not_taken_for_a_later_one(name, rival
         assert stalled.wait(LONG)
     token = other.do("acquire")
     overtaken.set()
-    until(lambda: turn.done() or store.holder(name).waiters)
+    soon(lambda: turn.done() or store.holder(name).waiters)
     other.do("release")
     assert turn.result() > token

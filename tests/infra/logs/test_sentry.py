@@ -15,8 +15,8 @@ from config.celery import app
 from deploy.local.ports import HOST, free_port
 from deploy.local.program import answers_http
 from shop.infra.logs.request_id import working_for
-from tests.infra.jobs.cluster import wait_for
 from tests.support.monitoring import entries
+from tests.support.patience import wait_until
 from tests.support.processes import running, running_gunicorn
 from tests.support.sockets import handshake_status
 
@@ -61,7 +61,7 @@ def test_errors_in_web_live_and_celery_are_reported_with_their_id_and_nothing_pr
         running_gunicorn(log, live, f"{FAULTY}:live()", config="config.gunicorn_live", **dsn),
         running(log, "celery", *worker, **dsn),
     ):
-        wait_for(lambda: answers_http(web, "/livez")() and answers_http(live, "/livez")())
+        wait_until(lambda: answers_http(web, "/livez")() and answers_http(live, "/livez")())
         for _ in range(3):
             response = requests.get(f"http://{HOST}:{web}{TARGET}", headers=HEADERS | {"X-Request-ID": ids[0]})
             assert response.status_code == 500
@@ -69,7 +69,7 @@ def test_errors_in_web_live_and_celery_are_reported_with_their_id_and_nothing_pr
         assert handshake_status(f"http://{HOST}:{live}{TARGET}", additional_headers=headers) == 500
         with working_for(ids[2]):
             app.send_task("ship", [PRIVATE], queue=queue)
-        wait_for(lambda: all(each in "".join(sentry.envelopes) for each in ids))
+        wait_until(lambda: all(each in "".join(sentry.envelopes) for each in ids))
 
     events = [json.loads(envelope.splitlines()[2]) for envelope in sentry.envelopes]
     assert sorted(event["tags"]["request_id"] for event in events) == sorted(ids)  # The repeats were not sent.

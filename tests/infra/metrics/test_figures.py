@@ -13,9 +13,9 @@ from shop.infra.metrics import pools, readings
 from shop.infra.outbox import enqueue_mail
 from shop.infra.outbox.models import OutboxMessage
 from shop.infra.redis.clients import client_for
-from tests.support.api import Shopper
+from tests.support.api import Shopper  # shop-only
 from tests.support.monitoring import BEARER, TOKEN, Metrics
-from tests.support.selling import make_sale
+from tests.support.selling import make_sale  # shop-only
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -59,6 +59,7 @@ def test_a_client_cannot_add_series(client, scrape):
     assert wander(1) == wander(2)
 
 
+# shop-only: begin
 def test_checkouts_are_counted_by_outcome(rise, settings):
     settings.CHECKOUT_STRATEGY = "redis_lock"
     make_sale(stock=1)
@@ -68,6 +69,9 @@ def test_checkouts_are_counted_by_outcome(rise, settings):
     assert rise("requests_total", view="api:place_order", method="POST", status="409") == 2
     assert rise("checkout_write_seconds_count", strategy="redis_lock") == 1
     assert rise("lock_wait_seconds_count", outcome="granted") == 1
+
+
+# shop-only: end
 
 
 def test_a_wait_that_runs_out_and_a_lost_lock_are_counted_once(rise):
@@ -94,7 +98,7 @@ def test_a_connection_that_is_lent_out_shows(scrape):
 
 def test_late_jobs_undelivered_messages_and_waiting_tasks_show(scrape, rise, settings):
     ago = Now() - timedelta(minutes=10)
-    JobRun.objects.create(job="lapse_holds", scheduled_for=ago, due_at=ago)
+    JobRun.objects.create(job="prune_outbox", scheduled_for=ago, due_at=ago)
     JobRun.objects.create(job="prune_runs", scheduled_for=ago, due_at=Now() + timedelta(hours=1))
     for key in "abcd":
         enqueue_mail(key=key, to=["a@example.com"], subject="Hello", text="Hello")
@@ -107,18 +111,22 @@ def test_late_jobs_undelivered_messages_and_waiting_tasks_show(scrape, rise, set
     broker.lpop("celery", 2)
 
     assert queued == 2
-    assert metrics("job_lag_seconds", name="lapse_holds") >= 600
+    assert metrics("job_lag_seconds", name="prune_outbox") >= 600
     assert metrics.values("job_lag_seconds", name="prune_runs") == [0]
-    assert [metrics("job_stalled", name=name) for name in ("lapse_holds", "prune_runs")] == [1, 0]
+    assert [metrics("job_stalled", name=name) for name in ("prune_outbox", "prune_runs")] == [1, 0]
     assert (metrics("outbox_depth"), metrics("outbox_parked")) == (2, 1)
     assert metrics("outbox_oldest_seconds") >= 600
 
 
+# shop-only: begin
 def test_a_waiting_rooms_length_shows(scrape):
     make_sale(stock=5, queue_rate=1, paused=True)
     for _ in range(3):
         assert Shopper().post("/api/v1/sales/drop/queue", {}, "application/json").json()["state"] == "waiting"
     assert scrape()("waiting_room_length", sale="drop") == 3
+
+
+# shop-only: end
 
 
 def test_scrapes_do_not_pile_up_behind_a_reading_that_hangs(scrape, settings, monkeypatch):

@@ -3,11 +3,12 @@ from pathlib import Path
 
 import pytest
 
+from config.settings import METRIC_READINGS
 from deploy.local.ports import HOST, free_port
 from deploy.local.program import answers_http
 from shop.infra.metrics.sharing import PREFIX, _remove_abandoned
-from tests.infra.jobs.cluster import wait_for
 from tests.support.monitoring import TOKEN, scrape
+from tests.support.patience import wait_until
 from tests.support.processes import running_gunicorn
 
 
@@ -19,12 +20,12 @@ def test_a_node_is_scraped_while_its_servers_hang_and_its_files_are_swept_once_i
         settings = {f"REDIS_{role}_URL": f"redis://{address}/{number}" for number, role in roles}
         settings |= {"DATABASE_URL": f"postgres://shop@{address}/shop", "REDIS_TIMEOUT": "0.1", "MONITOR_TOKEN": TOKEN}
         with running_gunicorn(tmp_path / "log", port, **settings) as master:
-            wait_for(answers_http(port, "/livez"))
+            wait_until(answers_http(port, "/livez"))
             metrics = scrape(f"http://{HOST}:{port}")
-            assert (metrics.values("reading_ok"), metrics.values("outbox_depth")) == ([0] * 4, [])
+            assert (metrics.values("reading_ok"), metrics.values("outbox_depth")) == ([0] * len(METRIC_READINGS), [])
             assert (metrics("workers"), metrics.values("lock_losses_total")) == (1, [0])
 
             [folder] = Path("/dev/shm").glob(f"{PREFIX}*-{master.pid}-*")
             _remove_abandoned(folder.parent)
             assert folder.exists()
-    wait_for(lambda: _remove_abandoned(folder.parent) or not folder.exists())
+    wait_until(lambda: _remove_abandoned(folder.parent) or not folder.exists())

@@ -16,7 +16,7 @@ from django.db import connection
 from config.env import ROOT
 from deploy.local.ports import HOST, free_port
 from deploy.local.program import answers_http
-from tests.infra.locks.rivals import until
+from tests.support.patience import soon, wait_until
 
 THREADS = 2
 PATIENCE = 120
@@ -47,7 +47,7 @@ class WebNode:
         with ThreadPoolExecutor(count) as threads:
             try:
                 held = [threads.submit(self.get, "/hold") for _ in range(count)]
-                until(lambda: len(list(self.folder.glob("held.*"))) == count)
+                soon(lambda: len(list(self.folder.glob("held.*"))) == count)
                 yield held
             finally:
                 for path in self.folder.glob("held.*"):
@@ -76,7 +76,7 @@ def web_node(folder, *options, **settings):
         )
     try:
         node.master = psutil.Process(node.process.pid)
-        until(answers_http(node.port, "/livez"), PATIENCE)
+        wait_until(answers_http(node.port, "/livez"), seconds=PATIENCE)
         yield node
     finally:
         with contextlib.suppress(ProcessLookupError):

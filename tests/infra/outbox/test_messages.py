@@ -12,8 +12,8 @@ from shop.infra.outbox import relay
 from shop.infra.outbox.delivery import deliver, deliver_due
 from shop.infra.outbox.jobs import prune_outbox
 from shop.infra.outbox.models import OutboxMessage
-from tests.infra.jobs.cluster import wait_for
 from tests.infra.jobs.rows import end_waiting
+from tests.support.patience import wait_until
 
 calls = []
 
@@ -95,10 +95,10 @@ def test_handler_that_hangs_holds_up_no_other(monkeypatch, shift):
     with ThreadPoolExecutor() as worker:
         relaying = worker.submit(lambda: (relay.relay(), connection.close()))
         try:
-            wait_for(lambda: "running" in states().values())
+            wait_until(lambda: "running" in states().values())
             for key in ("first", "second", "third"):
                 outbox.enqueue(record, key=key, number=1)
-                wait_for(OutboxMessage.objects.filter(key=key, state="done").exists)
+                wait_until(OutboxMessage.objects.filter(key=key, state="done").exists)
         finally:
             released.set()
         relaying.result()

@@ -2,7 +2,7 @@
 
 from shop.infra.outbox import enqueue_mail
 from shop.infra.outbox.models import OutboxMessage
-from tests.infra.jobs.cluster import wait_for
+from tests.support.patience import wait_until
 
 
 def delivered():
@@ -13,7 +13,7 @@ def test_messages_outlive_a_killed_worker_and_a_dead_broker(cluster):
     OutboxMessage.objects.create(key="halfway", handler="long_delivery", arguments={})
     cluster.beat()
     doomed = cluster.worker("relay_outbox", JOB_LEASE="3")
-    wait_for(cluster.at_gate)
+    wait_until(cluster.at_gate)
     cluster.kill(doomed)
     cluster.kill(cluster.broker)
 
@@ -23,6 +23,6 @@ def test_messages_outlive_a_killed_worker_and_a_dead_broker(cluster):
     cluster.worker("relay_outbox", DATABASE_POOL_SIZE="1")
     cluster.start_broker()
 
-    wait_for(lambda: delivered().count() == 21)
+    wait_until(lambda: delivered().count() == 21)
     assert cluster.effects("long_delivery") == ["halfway", "halfway"]
     assert delivered().filter(handler="send_mail", attempts=1).count() == 20

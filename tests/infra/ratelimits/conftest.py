@@ -9,7 +9,9 @@ from shop.infra.ratelimits.rules import parse_rules
 def set_limit(settings):
     def change(name, text):
         rules = parse_rules(text, ("account", "address", "email", "email+address"), failures=True)
-        settings.LIMITS = settings.LIMITS | {name: replace(settings.LIMITS[name], rules=rules)}
+        settings.RATE_LIMIT_RULES = settings.RATE_LIMIT_RULES | {
+            name: replace(settings.RATE_LIMIT_RULES[name], rules=rules)
+        }
 
     return change
 
@@ -17,7 +19,7 @@ def set_limit(settings):
 @pytest.fixture
 def no_refill(settings):
     """The default counts over 1000 times as long, so that a slow machine earns no extra tries."""
-    settings.LIMITS = {
+    settings.RATE_LIMIT_RULES = {
         name: replace(limit, rules=tuple(replace(rule, seconds=rule.seconds * 1000) for rule in limit.rules))
-        for name, limit in settings.LIMITS.items()
+        for name, limit in settings.RATE_LIMIT_RULES.items()
     }

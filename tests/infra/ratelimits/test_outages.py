@@ -6,7 +6,7 @@ from deploy.local.ports import HOST, free_port
 from shop.accounts.models import User
 from shop.infra.outbox.delivery import deliver_due
 from shop.infra.redis import state_redis
-from tests.support.api import Shopper
+from tests.support.api import Shopper  # shop-only
 
 from .doors import DOORS, EMAIL, PASSWORD, api_sign_in, refused
 
@@ -20,12 +20,12 @@ def nowhere():
 
 
 def test_when_nothing_can_be_counted_nothing_gets_through(settings, nowhere, mailoutbox, django_assert_num_queries):
-    shopper = Shopper()
+    shopper = Shopper()  # shop-only
     settings.REDIS_STATE_URL = nowhere  # Sessions keep their own client, so it is the limit that refuses.
     state_redis.cache_clear()
     with django_assert_num_queries(0):
         responses = [door() for doors in DOORS.values() for door in doors]
-        responses += [shopper.order(), Client().post("/sales/drop/buy/")]
+        responses += [shopper.order(), Client().post("/sales/drop/buy/")]  # shop-only
     assert all(refused(response, 503, "unavailable") for response in responses)
     deliver_due()
     assert mailoutbox == []

@@ -24,7 +24,7 @@ def view_names(resolver, prefix=""):
 
 
 def test_every_limit_hangs_on_real_views_and_no_account_view_is_forgotten(settings):
-    limited = {view for limit in settings.LIMITS.values() for view in limit.views}
+    limited = {view for limit in settings.RATE_LIMIT_RULES.values() for view in limit.views}
     views = set(view_names(get_resolver()))
     assert limited - views == set()
     unlimited = {view.split(":")[-1] for view in views - limited if view.startswith(("account_", "headless:"))}
@@ -41,11 +41,13 @@ def test_rules_read_as_written():
     ("name", "value", "allowed"),
     [
         ("RATE_LIMITS", "some", "off"),
+        # shop-only: begin
         ("RATE_LIMIT_ORDER", "100", "100/m per account"),
         ("RATE_LIMIT_ORDER", "0/m per account", "100/m per account"),
         ("RATE_LIMIT_ORDER", "5/0m per account", "100/m per account"),
         ("RATE_LIMIT_ORDER", "5/m per email", "one of: address, account"),
         ("RATE_LIMIT_JOIN", "5 failures/m per account", "60/m per account"),
+        # shop-only: end
         ("RATE_LIMIT_SIGN_IN", "5/week per email", "s, m, h or d"),
         ("TRUSTED_PROXIES", "nginx", "10.0.0.0/8"),
     ],

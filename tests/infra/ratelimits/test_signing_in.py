@@ -10,7 +10,6 @@ from shop.accounts.models import User
 from shop.infra.outbox.delivery import deliver_due
 from shop.infra.ratelimits.enforcing import enforce_limits
 from shop.infra.redis import state_redis
-from tests.support.api import Shopper
 
 from .doors import API, DOORS, EMAIL, PASSWORD, admin_sign_in, api_reset, api_sign_in, page_reset, page_sign_in, refused
 
@@ -73,7 +72,7 @@ def test_guesses_from_many_addresses_are_stopped_and_a_reset_link_still_lets_the
     browser = Client()
     form = browser.get(re.search(r"/accounts/password/reset/key/\S+", mailoutbox[0].body)[0]).url
     browser.post(form, {"password1": "a new password", "password2": "a new password"})
-    assert browser.get("/orders/").status_code == 200
+    assert browser.get("/accounts/email/").status_code == 200
 
 
 def test_500_shoppers_behind_one_address_may_sign_in_though_half_mistype_first(rf, customer):
@@ -107,7 +106,9 @@ def test_a_forged_forwarded_for_gives_no_fresh_allowance(set_limit):
 
 def test_a_stolen_session_cannot_guess_the_password(set_limit):
     set_limit("account", "2/h per account")
-    thief, other = Shopper(), Shopper()
+    User.objects.create_user("other@example.com", PASSWORD)
+    tokens = [api_sign_in(email, PASSWORD).json()["meta"]["session_token"] for email in (EMAIL, "other@example.com")]
+    thief, other = (Client(headers={"X-Session-Token": token}) for token in tokens)
     guess = {"path": f"{API}/reauthenticate", "data": {"password": "wrong"}, "content_type": "application/json"}
     assert [each.post(**guess).status_code for each in (thief, thief, thief, other)] == [400, 400, 429, 400]
 

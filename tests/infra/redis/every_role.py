@@ -6,7 +6,7 @@ from django.core.cache import cache
 from config.celery import app
 from shop.infra.locks import Lock
 from shop.infra.sessions import SessionStore
-from tests.infra.locks.rivals import until
+from tests.support.patience import wait_until
 
 if __name__ == "__main__":
     django.setup()
@@ -17,4 +17,6 @@ if __name__ == "__main__":
     with Lock("every-role") as lock:
         print(cache.get("page"), SessionStore(session.session_key)["shopper"], lock.owned())
     app.send_task("celery.accumulate")
-    until(lambda: any(worker["total"] for worker in (app.control.inspect(limit=1).stats() or {}).values()), 60)
+    wait_until(
+        lambda: any(worker["total"] for worker in (app.control.inspect(limit=1).stats() or {}).values()), seconds=60
+    )

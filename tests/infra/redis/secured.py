@@ -4,11 +4,10 @@ import contextlib
 import subprocess
 from urllib.parse import quote
 
-from deploy.local.install import TOOLS
+from deploy.local.places import TOOLS
 from deploy.local.ports import HOST, free_port
-from deploy.local.program import listens
 from deploy.local.redis_process import REDIS_SERVER, node_id
-from tests.infra.locks.rivals import until
+from tests.support.patience import listens, soon
 
 PASSWORD = "hunter2@/:;,#?%+"
 SENTINEL_PASSWORD = "hunter3&=+"
@@ -59,7 +58,7 @@ class SecuredServers(contextlib.ExitStack):
         (self._folder / "nodes.conf").write_text(f"{node}\nvars currentEpoch 1 lastVoteEpoch 0\n")
         cluster = ["enabled yes", f"port {self._port('bus')}", f"announce-ip {HOST}"]
         self._start("cluster", [*users, "tls-cluster yes", *(f"cluster-{line}" for line in cluster)])
-        until(lambda: "Cluster state changed: ok" in (self._folder / "cluster.log").read_text())
+        soon(lambda: "Cluster state changed: ok" in (self._folder / "cluster.log").read_text())
 
     def _start(self, name, lines, *arguments):
         tls = {"port": self._port(name), "replication": "yes", "key-file": self._key}
@@ -73,7 +72,7 @@ class SecuredServers(contextlib.ExitStack):
         (file := self._folder / f"{name}.conf").write_text("\n".join([*common, *lines]))
         server = self.enter_context(subprocess.Popen([REDIS_SERVER, file, *arguments], cwd=self._folder))
         self.callback(server.kill)
-        until(listens(self._port(name)))
+        soon(listens(self._port(name)))
 
     def _port(self, name):
         return self._ports.setdefault(name, free_port(avoid=self._ports.values()))

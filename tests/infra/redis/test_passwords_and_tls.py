@@ -8,7 +8,8 @@ import pytest
 from config.env import ROOT
 from shop.infra.locks import Lock, LockUnavailable
 from shop.infra.locks.process import process
-from tests.infra.locks.rivals import LONG, until
+from tests.infra.locks.rivals import LONG
+from tests.support.patience import soon
 
 TOPOLOGIES = ["single", "sentinel", "cluster"]
 
@@ -33,7 +34,7 @@ def test_a_waiter_subscribes_and_is_served(secured, settings, name, topology):
     settings.REDIS_LOCK_URL = secured.url(topology)
     with ThreadPoolExecutor() as threads, Lock(name):
         turn = threads.submit(Lock(name, wait=LONG, lease=1).acquire)
-        until(lambda: process.subscription._heard_at)
+        soon(lambda: process.subscription._heard_at)
     assert turn.result()
 
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from deploy.local.install import ROOT
+from deploy.local.places import ROOT
 from shop.payments.gateways import get_gateway
 
 DEMO_CLASS = "shop.payments.gateways.demo.DemoGateway"

@@ -7,7 +7,7 @@ import pytest
 import urllib3
 
 from deploy.local.gateway import command
-from deploy.local.install import ROOT
+from deploy.local.places import ROOT
 from deploy.local.ports import free_port
 from shop.payments.demo_provider.ledger import PAGE_SIZE
 from shop.payments.gateways import GatewayError, GatewayUnavailable, get_gateway

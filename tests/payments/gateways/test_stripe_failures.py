@@ -9,7 +9,7 @@ def short_pauses(monkeypatch):
     monkeypatch.setattr(calls, "PAUSES", [pause / 1_000 for pause in calls.PAUSES])
 
 
-@pytest.mark.parametrize("fault", [429, 409, 503, "drop"])
+@pytest.mark.parametrize("fault", [429, 409, 503, "drop", "again"])
 def test_a_passing_fault_is_retried_and_makes_one_session(stripe, stand_in, payment, fault):
     stand_in.faults = [fault, fault]
     assert [stripe.start(payment()).reference] == list(stand_in.account.sessions)
@@ -21,7 +21,7 @@ def test_control_without_the_key_a_lost_answer_makes_two_sessions(stripe, stand_
     assert len(stand_in.account.sessions) == 2
 
 
-@pytest.mark.parametrize("fault", [429, 503, "drop"])
+@pytest.mark.parametrize("fault", [429, 503, "drop", "again"])
 def test_a_lasting_fault_means_try_again_later(stripe, stand_in, payment, fault):
     stand_in.faults = [fault] * 10
     with pytest.raises(GatewayUnavailable):

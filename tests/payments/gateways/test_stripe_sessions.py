@@ -20,6 +20,11 @@ def test_a_session_offers_only_cards_at_the_orders_own_price(stripe, stand_in, p
     assert sent["customer_email"] == "buyer@example.com"
 
 
+def test_an_account_that_came_with_managed_payments_on_can_sell(stripe, stand_in, payment):
+    stand_in.account.managed_payments = True
+    assert stripe.start(payment()).state == ChargeState.OPEN
+
+
 def test_the_shops_text_stays_text(stripe, stand_in, payment):
     stripe.start(payment(description="Tee&mode=setup [xl] ☕" + "x" * 300, email=""))
     sent = stand_in.exchanges[0].parameters

@@ -37,9 +37,10 @@ class Calls:
         for longest_pause in PAUSES:
             try:
                 return request(self._client())
-            except PASSING as error:
+            except stripe.StripeError as error:
                 pause = longest_pause * random.uniform(0.5, 1)  # Or a refused crowd would come back together.
-                if _header(error, "Stripe-Should-Retry") == "false" or is_replay(error) or pause >= self._left():
+                is_final = _header(error, "Stripe-Should-Retry") == "false" or is_replay(error)
+                if is_final or not _is_passing(error) or pause >= self._left():
                     raise
                 time.sleep(pause)
         return request(self._client())
@@ -77,15 +78,19 @@ class Calls:
 def calling_stripe() -> Iterator[Calls]:
     try:
         yield Calls()
-    except PASSING as error:
-        raise GatewayUnavailable(f"Stripe is unavailable: {error!r}") from error
     except stripe.StripeError as error:
+        if _is_passing(error):
+            raise GatewayUnavailable(f"Stripe is unavailable: {error!r}") from error
         raise GatewayError(f"Stripe refused: {error!r}") from error
 
 
 def is_replay(answer: stripe.StripeObject | stripe.StripeError) -> bool:
     """Whether this is the stored answer to an earlier request, which may be out of date."""
     return _header(answer, "Idempotent-Replayed") == "true"
+
+
+def _is_passing(error: stripe.StripeError) -> bool:
+    return isinstance(error, PASSING) or _header(error, "Stripe-Should-Retry") == "true"
 
 
 def _header(answer: stripe.StripeObject | stripe.StripeError, name: str) -> str | None:

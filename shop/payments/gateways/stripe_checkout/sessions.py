@@ -49,6 +49,8 @@ def _plain(request: PaymentRequest) -> SessionCreateParams:
         "allowed_payment_method_types": ["card"],
         # Whatever the dashboard says, the buyer pays the order's total in the order's currency.
         "adaptive_pricing": {"enabled": False},
+        # Some accounts come with it on. Stripe would then be the seller, ask for tax codes and add tax.
+        "managed_payments": {"enabled": False},
         "client_reference_id": str(request.order_id),
         "metadata": metadata,
         "payment_intent_data": {"metadata": metadata},  # Stripe copies it to the charge, which refund events carry.

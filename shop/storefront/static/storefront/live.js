@@ -46,15 +46,21 @@ export function followSale(slug, version, show) {
 
   async function poll() {
     const isTrusted = isLive && Date.now() - heardAt < QUIET_MS;
-    if (!isTrusted && !document.hidden) await ask().catch(() => {});
+    if (!isTrusted && !document.hidden) {
+      const known = version;
+      await ask().catch(() => {});
+      if (isLive && version > known) dropSocket(); // It has missed a change.
+    }
     setTimeout(poll, jittered(POLL_MS));
   }
 
   // A socket can die unnoticed while a phone sleeps or changes network.
-  addEventListener("online", () => {
+  function dropSocket() {
     isLive = false;
     socket.close();
-  });
+  }
+
+  addEventListener("online", dropSocket);
   document.addEventListener("visibilitychange", () => document.hidden || ask().catch(() => {}));
   setTimeout(poll, jittered(POLL_MS));
   connect();

@@ -26,10 +26,10 @@ async function refresh() {
 }
 
 // The back of a long queue asks about once a minute. Stock, and the end of it, reach everyone at once by socket.
-followSale(room.dataset.slug, 0, ({ offers }) => {
+followSale(room.dataset.slug, 0, ({ state, offers }) => {
   const levels = new Map(offers.map((offer) => [offer.sku, offer]));
   for (const cell of room.querySelectorAll("[data-sku]")) write(cell, stockText(levels.get(cell.dataset.sku)));
-  const isSoldOut = offers.every(({ available, held }) => !available && !held);
+  const isSoldOut = state !== "upcoming" && offers.every(({ available, held }) => !available && !held);
   room.classList.toggle("is-sold-out", isSoldOut);
 });
 

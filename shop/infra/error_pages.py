@@ -7,13 +7,15 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext_lazy, gettext_noop
-from redis import RedisError
 
-from shop.infra.ratelimits.enforcing import enforce_limits
-from shop.infra.refusals import NotFound, RateLimited, Refusal, ServerError, as_refusal
+from shop.infra.refusals import NotFound, Refusal, ServerError, as_refusal
 
 log = logging.getLogger(__name__)
 
+TEMPLATES = [
+    "storefront/refusal.html",  # shop-only
+    "refusal.html",
+]
 TITLES = {
     403: gettext_lazy("That did not go through"),
     404: gettext_lazy("We cannot find that page"),
@@ -42,21 +44,11 @@ class StaleForm(Refusal):
 
 class RefusalPages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return _page_for(request, error)
-
-
-class PageRateLimits(MiddlewareMixin):
-    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
-        try:
-            if not request.path_info.startswith("/api/"):
-                enforce_limits(request, request.session)
-        except (RateLimited, RedisError) as error:
-            return _page_for(request, error)
-        return None
+        return page_for(request, error)
 
 
 def render_with_refusal(
-    request: HttpRequest, template: str, context: dict[str, object], refusal: Refusal | None
+    request: HttpRequest, template: str | list[str], context: dict[str, object], refusal: Refusal | None
 ) -> HttpResponse:
     """A form's own page, so that what the shopper typed is kept."""
     page = render_to_string(template, {**context, "refusal": refusal}, request)
@@ -65,7 +57,7 @@ def render_with_refusal(
 
 def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     title = TITLES.get(refusal.status, TITLES[403])
-    return render_with_refusal(request, "storefront/refusal.html", {"title": title}, refusal)
+    return render_with_refusal(request, TEMPLATES, {"title": title}, refusal)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -89,7 +81,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return refusal_page(request, as_refusal(sys.exception()) or ServerError())
 
 
-def _page_for(request: HttpRequest, error: Exception) -> HttpResponse | None:
+def page_for(request: HttpRequest, error: Exception) -> HttpResponse | None:
     refusal = as_refusal(error)
     if refusal and refusal is not error:
         log.warning("outage error=%r", error)

@@ -1,0 +1,9 @@
+"""What middleware has in common."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+
+type View = Callable[[HttpRequest], HttpResponse]
+
+API_DOCS = "/api/v1/docs"  # The one address of the API that is a page.
