@@ -1,18 +1,19 @@
 """`./dev load`: Locust against the running shop, or against one of its own if none is running."""
 
 import argparse
-import resource
 import subprocess
 import sys
 from contextlib import nullcontext, suppress
+from pathlib import Path
 
 from config.cores import usable_cores
 from deploy.local import application, lifecycle
 from deploy.local.errors import DevError
-from deploy.local.install import ROOT
+from deploy.local.places import COMMAND, REPORTS, ROOT
 from deploy.local.ports import HOST
 from deploy.local.stack import Stack, user_settings
 from deploy.local.supervisor import Supervisor
+from shop.infra.open_files import allow_open_files
 
 from .connections import ConnectionWatch
 from .scenarios import SCENARIOS
@@ -21,7 +22,7 @@ from .scenarios import SCENARIOS
 def parser() -> argparse.ArgumentParser:
     scenarios = "\n".join(f"  {name:<10}{scenario.summary}" for name, scenario in SCENARIOS.items())
     options = argparse.ArgumentParser(
-        prog="./dev load",
+        prog=f"{COMMAND} load",
         description=f"Make a sale, aim Locust at it through NGINX, and audit it. The scenarios:\n\n{scenarios}",
         epilog="Any other option goes to Locust, such as --users 50 or --processes 2.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -32,7 +33,7 @@ def parser() -> argparse.ArgumentParser:
     options.add_argument("--buyers", type=int, default=0, help="people in all")
     options.add_argument("--seconds", type=int, default=0, help="the longest it may run")
     options.add_argument("--web", action="store_true", help="start and watch it on Locust's web page")
-    options.add_argument("--html", default="reports/load.html", help="where the report goes (%(default)s)")
+    options.add_argument("--html", type=Path, default=REPORTS / "load.html", help="where the report goes (%(default)s)")
     return options
 
 
@@ -60,8 +61,8 @@ def connection_budget(stack: Stack) -> int:
 
 def main(arguments: list[str]) -> int:
     options, for_locust = parser().parse_known_args(arguments)
-    with suppress(ValueError, OSError):  # Each shopper keeps a connection open.
-        resource.setrlimit(resource.RLIMIT_NOFILE, (min(resource.getrlimit(resource.RLIMIT_NOFILE)[1], 65536),) * 2)
+    options.html = options.html.resolve()
+    allow_open_files(65536)  # Each shopper keeps a connection open.
 
     running = Stack.from_environment()
     with (
@@ -77,7 +78,7 @@ def main(arguments: list[str]) -> int:
                 locust.wait()
             locust.wait()
         print(f"Web nodes' PostgreSQL connections: at most {connections.peak}, of {connection_budget(stack)} allowed.")
-        print(f"Report: {ROOT / options.html}")
+        print(f"Report: {options.html}")
         print("FAILED" if locust.returncode else "Passed: no request failed and the audit is clean.")
         return locust.returncode
 

@@ -4,6 +4,7 @@ import importlib
 import sys
 
 from deploy.local.errors import DevError
+from deploy.local.places import COMMAND
 
 BENCHMARKS = {
     "checkout": "orders and refusals a second under each strategy (the default)",
@@ -24,7 +25,7 @@ BENCHMARKS = {
 
 def main(arguments: list[str]) -> int:
     if arguments[:1] in (["-h"], ["--help"]):
-        print("usage: ./dev bench [NAME] [options]    (./dev bench NAME --help lists the options)\n")
+        print(f"usage: {COMMAND} bench [NAME] [options]    ({COMMAND} bench NAME --help lists the options)\n")
         print("\n".join(f"  {name:<10}{summary}" for name, summary in BENCHMARKS.items()))
         return 0
     name = arguments.pop(0) if arguments and not arguments[0].startswith("-") else "checkout"

@@ -11,6 +11,7 @@ from itertools import batched, pairwise
 from statistics import median
 
 from deploy.local import application, lifecycle
+from deploy.local.places import COMMAND
 from loadtests.management import Management
 
 from .admin_desk import ORDERS, Desk
@@ -26,7 +27,7 @@ ROW = "{:<44}{:>10}{:>12}{:>8}  {}"
 
 
 def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="./dev bench admin", description=__doc__)
+    parser = argparse.ArgumentParser(prog=f"{COMMAND} bench admin", description=__doc__)
     parser.add_argument("--orders", type=int, default=100_000, help="in the big sale (%(default)s)")
     parser.add_argument("--watchers", type=int, default=20, help="open control rooms (%(default)s)")
     parser.add_argument("--runs", type=int, default=3, help="of checkout, with watchers and without (%(default)s)")

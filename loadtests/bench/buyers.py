@@ -22,6 +22,7 @@ class Rush:
     seconds: float = 0
     waits: dict[int, list[float]] = field(default_factory=lambda: defaultdict(list))  # By HTTP status.
     orders: list[str] = field(default_factory=list)
+    ordered_at: list[float] = field(default_factory=list)  # When each of those was answered.
 
     @property
     def answers(self) -> Counter[int]:
@@ -44,6 +45,7 @@ class Rush:
         self.waits[status].append(time.perf_counter() - due)
         if status == 201:
             self.orders.append(json.loads(body)["id"])
+            self.ordered_at.append(time.perf_counter())
 
 
 def rush(port: int, sale: DemoSale, tokens: Iterable[str], *, at_once: int, until: Callable[[], bool] = bool) -> Rush:
@@ -70,15 +72,13 @@ def after(seconds: float) -> Callable[[], bool]:
     return lambda: time.perf_counter() > deadline
 
 
-async def arrive(port: int, requests: Iterator[bytes], *, rate: float, seconds: float, warm_up: float = 0) -> Rush:
+async def arrive(port: int, requests: Iterator[bytes], *, rate: float, seconds: float) -> Rush:
     """Open loop: requests come at random, at this rate. A wait counts from when one was due, not when it was sent."""
-    result, early, dice = Rush(seconds), Rush(), random.Random(rate)
+    result, dice = Rush(seconds), random.Random(rate)
     began = due = time.perf_counter()
     async with asyncio.timeout(LONGEST_SECONDS), asyncio.TaskGroup() as sent:
-        while (due := due + dice.expovariate(rate)) < began + warm_up + seconds:
+        while (due := due + dice.expovariate(rate)) < began + seconds:
             if (ahead := due - time.perf_counter()) > 0:
                 await asyncio.sleep(ahead)
-            counted_in = early if due < began + warm_up else result
-            sent.create_task(counted_in.send(port, next(requests), due=min(due, time.perf_counter())))
-    result.orders += early.orders
+            sent.create_task(result.send(port, next(requests), due=min(due, time.perf_counter())))
     return result

@@ -17,6 +17,7 @@ import psycopg
 import requests
 
 from deploy.local import application, lifecycle, postgres
+from deploy.local.places import COMMAND
 from deploy.local.stack import Stack
 from loadtests.management import MANAGE
 
@@ -26,7 +27,7 @@ GOAL_MEGABYTES = 300
 
 
 def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="./dev bench catalog", description=__doc__)
+    parser = argparse.ArgumentParser(prog=f"{COMMAND} bench catalog", description=__doc__)
     parser.add_argument("--rows", type=int, default=50_000)
     count = parser.parse_args(arguments).rows
 

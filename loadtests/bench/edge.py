@@ -8,6 +8,7 @@ from statistics import median
 import uvloop
 
 from deploy.local import application, lifecycle
+from deploy.local.places import COMMAND
 from deploy.local.ports import HOST
 
 PATIENCE = 30
@@ -15,7 +16,7 @@ REQUEST = f"GET /sales/midnight/ HTTP/1.1\r\nHost: {HOST}\r\n"
 
 
 def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="./dev bench edge", description=__doc__)
+    parser = argparse.ArgumentParser(prog=f"{COMMAND} bench edge", description=__doc__)
     parser.add_argument("--seconds", type=float, default=5, help="of each run (%(default)s)")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--at-once", type=int, default=32, help="kept-alive connections (%(default)s)")

@@ -6,6 +6,7 @@ import time
 import psycopg
 
 from deploy.local import postgres
+from deploy.local.places import COMMAND
 from loadtests.management import DemoSale
 
 from .checkout.results import HOT, NEAR
@@ -35,7 +36,7 @@ COPY_ORDERS = """
 
 
 def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="./dev bench history", description=__doc__)
+    parser = argparse.ArgumentParser(prog=f"{COMMAND} bench history", description=__doc__)
     parser.add_argument("--orders", type=int, default=1_000_000)
     orders = parser.parse_args(arguments).orders
 

@@ -12,6 +12,7 @@ from statistics import median
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 from deploy.local.errors import DevError
+from deploy.local.places import COMMAND
 from deploy.local.ports import HOST
 from loadtests.details import ADDRESS
 from loadtests.management import DemoSale
@@ -47,7 +48,7 @@ class Browser:
 
 
 def main(arguments: list[str]) -> int:
-    argparse.ArgumentParser(prog="./dev bench journey", description=__doc__).parse_args(arguments)
+    argparse.ArgumentParser(prog=f"{COMMAND} bench journey", description=__doc__).parse_args(arguments)
     with temporary_rig(buyers=BUYERS * (RUNS + 1)) as rig:
         sale = rig.sale()
         warm_up, *runs = (_run(rig, sale) for _ in range(RUNS + 1))

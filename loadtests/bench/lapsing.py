@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 
 from deploy.local import application, lifecycle, postgres
+from deploy.local.places import COMMAND
 from deploy.local.stack import Stack
 from loadtests.management import Management
 
@@ -19,7 +20,7 @@ LATER_BUYERS = 30_000
 
 
 def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="./dev bench lapsing", description=__doc__)
+    parser = argparse.ArgumentParser(prog=f"{COMMAND} bench lapsing", description=__doc__)
     parser.add_argument("--holds", type=int, default=10_000)
     holds = parser.parse_args(arguments).holds
 

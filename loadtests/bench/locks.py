@@ -15,6 +15,7 @@ import redis
 import redis_lock
 
 from deploy.local import application
+from deploy.local.places import COMMAND
 from deploy.local.redis_alone import temporary_redis
 from shop.infra.locks import Lock
 
@@ -69,7 +70,7 @@ def main(arguments: list[str]) -> int:
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser("./dev bench locks", formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    parser = argparse.ArgumentParser(f"{COMMAND} bench locks", formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--pairs", type=int, default=5000, help="uncontended acquires of each lock")
     parser.add_argument("--processes", type=int, default=16, help="that contend for one lock")
     parser.add_argument("--seconds", type=float, default=3, help="of contention for each lock in a round")

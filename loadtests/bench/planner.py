@@ -6,6 +6,7 @@ from statistics import fmean
 import uvloop
 
 from config.cores import usable_cores
+from deploy.local.places import COMMAND
 from shop.dashboard.capacity.queueing import Queue
 
 from . import client
@@ -17,7 +18,7 @@ ROW = "{:>6}{:>10}{:>30}{:>29}"
 
 
 def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="./dev bench planner", description=__doc__)
+    parser = argparse.ArgumentParser(prog=f"{COMMAND} bench planner", description=__doc__)
     parser.add_argument("--seconds", type=float, default=10, help="at each load (%(default)s)")
     seconds, cores = parser.parse_args(arguments).seconds, usable_cores()
 

@@ -11,6 +11,7 @@ import django
 import requests
 
 from deploy.local import application, lifecycle
+from deploy.local.places import COMMAND
 from deploy.local.ports import HOST
 from loadtests.management import DemoSale, Management
 from shop.infra.redis import state_redis
@@ -21,7 +22,7 @@ ROW = "{:>10}{:>16}{:>18}"
 
 
 def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="./dev bench queue", description=__doc__)
+    parser = argparse.ArgumentParser(prog=f"{COMMAND} bench queue", description=__doc__)
     parser.add_argument("--few", type=int, default=1000, help="waiting in one sale (%(default)s)")
     parser.add_argument("--many", type=int, default=100_000, help="waiting in the other (%(default)s)")
     parser.add_argument("--rounds", type=int, default=20, help=f"of {ASKERS} asks in each sale (%(default)s)")

@@ -4,6 +4,7 @@ import argparse
 from itertools import islice
 
 from deploy.local.application import WEB_NODES
+from deploy.local.places import COMMAND
 
 from .buyers import rush
 from .memory import largest_worker_megabytes
@@ -13,7 +14,7 @@ MOST_MEGABYTES, MOST_GROWTH, STEPS = 120, 1.03, 10
 
 
 def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="./dev bench soak", description=__doc__)
+    parser = argparse.ArgumentParser(prog=f"{COMMAND} bench soak", description=__doc__)
     parser.add_argument("--requests", type=int, default=100_000)
     each_step = max(1, parser.parse_args(arguments).requests // STEPS // 2)
 

@@ -13,11 +13,12 @@ import psutil
 import uvloop
 
 from deploy.local import application, lifecycle
+from deploy.local.places import COMMAND
 from deploy.local.ports import HOST
 from deploy.local.stack import Stack
 from deploy.local.supervisor import Supervisor
 from loadtests.management import DemoSale, Management
-from shop.infra.fanout.worker import SPARE_FILES, allow_open_files
+from shop.infra.open_files import SPARE_FILES, allow_open_files
 
 from .buyers import rush
 
@@ -64,7 +65,7 @@ class Socket(asyncio.Protocol):
 
 
 def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="./dev bench sockets", description=__doc__)
+    parser = argparse.ArgumentParser(prog=f"{COMMAND} bench sockets", description=__doc__)
     parser.add_argument("--sockets", type=int, default=10_000, help="(%(default)s)")
     parser.add_argument("--changes", type=int, default=20, help="orders, one after another (%(default)s)")
     options = parser.parse_args(arguments)

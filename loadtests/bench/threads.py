@@ -4,6 +4,8 @@ import argparse
 from collections import defaultdict
 from statistics import median
 
+from deploy.local.places import COMMAND
+
 from .relay import far_servers
 from .rig import Rig, temporary_rig
 
@@ -19,7 +21,7 @@ ROW = "{:<22}{:>10}{:>12}{:>22}"
 
 
 def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="./dev bench threads", description=__doc__)
+    parser = argparse.ArgumentParser(prog=f"{COMMAND} bench threads", description=__doc__)
     parser.add_argument("--rounds", type=int, default=3, choices=range(1, 10), metavar="N", help="(%(default)s)")
     rounds = parser.parse_args(arguments).rounds
 

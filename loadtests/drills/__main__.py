@@ -5,6 +5,7 @@ import random
 import sys
 
 from deploy.local.errors import DevError
+from deploy.local.places import COMMAND
 from deploy.local.stack import user_settings
 from loadtests.management import STRATEGIES
 
@@ -16,7 +17,7 @@ from .running import run
 def parser() -> argparse.ArgumentParser:
     drills = "\n".join(f"  {name:<19}{drill.summary}" for name, drill in DRILLS.items())
     options = argparse.ArgumentParser(
-        prog="./dev drill",
+        prog=f"{COMMAND} drill",
         description=f"Start a shop, break one thing in the middle of a sale, and audit it. The drills:\n\n{drills}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from subprocess import CompletedProcess
 
-from deploy.local.install import ROOT
+from deploy.local.places import REPORTS
 
 from .catalogue import Drill
 from .witness import Answer
@@ -56,7 +56,7 @@ class Result:
             yield f"liveness failed on {' and '.join(sorted(self.seemed_dead))}"
 
     def keep_logs(self, folder: Path, access_log: Path) -> None:
-        self.logs = ROOT / "reports" / "drills" / f"{self.drill.name}-{self.strategy}"
+        self.logs = REPORTS / "drills" / f"{self.drill.name}-{self.strategy}"
         shutil.copytree(folder, self.logs, dirs_exist_ok=True)
         shutil.copy(access_log, self.logs)
 

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 from deploy.local import lifecycle
+from deploy.local.application import access_log
 from deploy.local.supervisor import Supervisor
 from loadtests.waiting import TookTooLong, wait_for
 
@@ -51,7 +52,7 @@ def run(drill: Drill, *, seed: int, settings: dict[str, str]) -> Result:
             result.unheard_of = {order_id for (order_id,) in lapsed} - scene.orders
         result.audit = scene.management.audit(scene.sale.sale, told=scene.orders | result.unheard_of)
         if not result.passed:
-            result.keep_logs(Supervisor(stack).log("nginx").parent, stack.folder("nginx") / "access.log")
+            result.keep_logs(Supervisor(stack).log("nginx").parent, access_log(stack))
     return result
 
 

@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from deploy.local.errors import DevError
+from deploy.local.places import COMMAND
 
 from .cron import lab as cron
 from .double_spend import lab as double_spend
@@ -16,7 +17,7 @@ LABS = {"workers": workers, "sessions": sessions, "double-spend": double_spend, 
 def main(arguments: list[str]) -> int:
     listing = "\n".join(f"  {name:<14}{lab.__doc__}" for name, lab in LABS.items())
     parser = argparse.ArgumentParser(
-        prog="./dev lab",
+        prog=f"{COMMAND} lab",
         description=f"Short demonstrations on real processes:\n\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

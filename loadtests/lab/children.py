@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 
 import psutil
 
-from deploy.local.install import ROOT, VENV
+from deploy.local.places import ROOT, VENV
 from deploy.local.ports import HOST, free_port
 from deploy.local.program import answers_http
 from loadtests.waiting import wait_for

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from deploy.local.install import ROOT
+from deploy.local.places import COMMAND, REPORTS
 from loadtests.bench.relay import far_servers
 from loadtests.bench.rig import temporary_rig
 from loadtests.management import STRATEGIES
@@ -44,16 +44,16 @@ def main(arguments: list[str]) -> int:
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="./dev bench checkout", description=__doc__)
+    parser = argparse.ArgumentParser(prog=f"{COMMAND} bench checkout", description=__doc__)
     parser.add_argument("--strategy", action="append", help="measure only this one; may be repeated")
     parser.add_argument("--part", action="append", choices=PARTS, help="near is always run; may be repeated")
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--seconds", type=float, default=2, help="of each run (%(default)s)")
+    parser.add_argument("--seconds", type=float, default=1.5, help="of each run (%(default)s)")
     parser.add_argument("--at-once", type=int, default=32, help="buyers (%(default)s)")
     parser.add_argument("--workers", type=int, default=2, help="on each of the two nodes (%(default)s)")
     parser.add_argument("--far-workers", type=int, default=6, help="the same, with the servers far (%(default)s)")
     parser.add_argument("--flood", type=int, default=2000, help="order attempts a second (%(default)s)")
-    parser.add_argument("--output", type=Path, default=ROOT / "reports", metavar="FOLDER", help="(reports)")
+    parser.add_argument("--output", type=Path, default=REPORTS, metavar="FOLDER", help="(%(default)s)")
     options = parser.parse_args(arguments)
     for name, value in vars(options).items():
         if isinstance(value, int | float) and not 0 < value <= 20_000:

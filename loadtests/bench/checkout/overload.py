@@ -1,7 +1,6 @@
 """More buyers than the shop can serve, who keep coming whether or not it answers."""
 
 import asyncio
-import resource
 import time
 from itertools import repeat
 
@@ -13,25 +12,26 @@ from loadtests.bench.buyers import Rush, arrive
 from loadtests.bench.rig import Rig
 from loadtests.connections import ConnectionWatch
 from loadtests.management import DemoSale
+from shop.infra.open_files import allow_open_files
 
 from .results import Overload, Speed
 
-# At first a worker takes an overload for a burst and lets it queue. What is measured is the time after that.
-ONSET_SECONDS, SECONDS = 10, 4
+# At first a worker takes an overload for a burst and lets it queue. Orders are counted once it is refusing.
+SECONDS, COUNTED_SECONDS = 10, 4
 PAGES_A_SECOND = 10
 
 
 def measure(rig: Rig, peak: Speed, *, flood: float) -> list[Overload]:
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(resource.getrlimit(resource.RLIMIT_NOFILE)[1], 65536),) * 2)
+    allow_open_files(65536)
     return [_measure(rig, peak, rate) for rate in (2 * peak.rate, flood)]
 
 
 def _measure(rig: Rig, peak: Speed, rate: float) -> Overload:
     sale = rig.sale()
     with ConnectionWatch(postgres.url(rig.stack)) as connections:
+        end = time.perf_counter() + SECONDS
         orders, cached, other = uvloop.run(_crowd(rig, sale, rate))
-    time.sleep(1)
-    served = orders.rate_of(201)
+    served = sum(end - COUNTED_SECONDS < moment <= end for moment in orders.ordered_at) / COUNTED_SECONDS
     return Overload(
         peak.strategy,
         offered=orders.per_second,
@@ -54,6 +54,4 @@ async def _crowd(rig: Rig, sale: DemoSale, rate: float) -> list[Rush]:
         (repeat(client.page(f"/sales/{sale.sale}/")), PAGES_A_SECOND),
         (repeat(client.page("/accounts/login/")), PAGES_A_SECOND),
     ]
-    return await asyncio.gather(
-        *(arrive(rig.port, requests, rate=rate, seconds=SECONDS, warm_up=ONSET_SECONDS) for requests, rate in kinds)
-    )
+    return await asyncio.gather(*(arrive(rig.port, requests, rate=rate, seconds=SECONDS) for requests, rate in kinds))

@@ -24,7 +24,9 @@ def tables(results: Results) -> dict[str, Table]:
             _speed(each) for each in sorted(results.speeds, key=lambda each: (each.servers, each.load), reverse=True)
         ],
         "SQL statements and Redis round trips for each request, with no rival": costs,
-        "Overload on one offer, once shedding has begun": [_overload(each) for each in results.overloads],
+        "Overload on one offer: orders once shedding has begun, and waits over the whole run": [
+            _overload(each) for each in results.overloads
+        ],
     }
     return {title: rows for title, rows in every.items() if rows}
 

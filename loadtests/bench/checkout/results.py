@@ -2,8 +2,10 @@
 
 import argparse
 import platform
+import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any, Self
 
 from config.cores import usable_cores
@@ -66,6 +68,12 @@ class Results:
 
     @classmethod
     def begin(cls, options: argparse.Namespace) -> Self:
-        machine = {"at": f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC", "cores": usable_cores(), "cpu": platform.machine()}
+        machine = {"at": f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC", "cores": usable_cores(), "cpu": _processor()}
         method = ("runs", "seconds", "at_once", "workers", "far_workers")
         return cls(machine | {name: getattr(options, name) for name in method})
+
+
+def _processor() -> str:
+    facts = Path("/proc/cpuinfo")
+    named = facts.exists() and re.search(r"model name\s*: (.+)", facts.read_text())
+    return named[1] if named else platform.machine()
