@@ -1,0 +1,123 @@
+"""A shop with one of everything that an address can name, and its visitors. Each request finds it as it was made."""
+
+import json
+from typing import NamedTuple
+
+from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress, EmailConfirmationHMAC
+from allauth.account.utils import user_pk_to_url_str
+from django.conf import settings
+from django.contrib.auth.models import Group
+from django.contrib.contenttypes.models import ContentType
+from django.core.cache import caches
+from django.test import Client
+from django.utils import timezone
+
+from shop.accounts.models import User
+from shop.catalog.importing import previews, read_file
+from shop.catalog.models import Product
+from shop.dashboard.demo.people import sign_in
+from shop.dashboard.roles import ROLES
+from shop.infra.jobs.models import JobRun
+from shop.infra.jobs.work import State
+from shop.infra.outbox.models import OutboxMessage
+from shop.inventory.models import StockAdjustment
+from shop.orders.models import Address
+from tests.catalog.files import opened
+from tests.support.selling import buy, make_sale, verify_email
+
+from .access import PASSWORD, SIGN_IN, SOMEONE, STAFF, VISITORS, writes
+from .snapshots import restore, take_snapshot
+
+BUYERS_STREET = "7 Private Lane"
+
+
+class Reply(NamedTuple):
+    answer: int | str  # As the table writes it.
+    text: str
+
+
+class Scene:
+    def __init__(self, till):
+        self.people = {name: _person(name) for name in VISITORS if name != "stranger"}
+        self.names = _sales_and_orders(till, self.people["buyer"]) | _catalogue() | _accounts() | _operations()
+        self.snapshot, self.client = take_snapshot(), Client(raise_request_exception=False)
+
+    def fill(self, text, **others):
+        for name, value in (self.names | others).items():
+            text = text.replace(f"{{{name}}}", str(value))
+        return text
+
+    def visit(self, visitor, method, address, form=None):
+        for alias in ("default", "state"):
+            caches[alias].clear()
+        self.client.cookies.clear()
+        headers = {"Idempotency-Key": "k"}
+        if visitor != "stranger":
+            (token,) = sign_in([self.people[visitor]])
+            headers["X-Session-Token"] = self.client.cookies[settings.SESSION_COOKIE_NAME] = token
+        options = {"content_type": "application/json"} if method == "post" and address.startswith("/api/") else {}
+        data = json.loads(self.fill(json.dumps(form or {}), own_email=_email(visitor))) if method == "post" else None
+        response = getattr(self.client, method)(self.fill(address), data, headers=headers, **options)
+
+        place = response.get("Location", "")
+        text = place + response.getvalue().decode()
+        answer = SIGN_IN if place.startswith(("/accounts/login/", "/admin/login/")) else response.status_code
+        return Reply(writes(answer) if restore(self.snapshot) else answer, text)
+
+
+def _email(name):
+    return f"{name.replace(' ', '-').lower()}@example.com"
+
+
+def _person(name):
+    rights = {"is_staff": name in STAFF, "is_superuser": name == "owner"}
+    user = User.objects.create_user(_email(name), PASSWORD, **rights)
+    if name in ROLES:
+        user.groups.add(Group.objects.get(name=name))
+    return verify_email(user)
+
+
+def _sales_and_orders(till, buyer):
+    sale, queued = make_sale(stock=10, limit=None), make_sale("queued", stock={"Q": 1}, queue_rate=1)
+    orders = {state: buy(buyer) for state in ("held", "charged", "paid")}
+    till.charge(till.start(orders["charged"]))
+    till.pay(orders["paid"])
+    Address.objects.update(line1=BUYERS_STREET)
+    return {
+        **{state: order.pk for state, order in orders.items()},
+        "sale": sale.pk,
+        "slug": sale.slug,
+        "sale_type": ContentType.objects.get_for_model(sale).pk,
+        "queued": queued.slug,
+        "unsold": queued.pk,
+        "adjustment": StockAdjustment.objects.first().pk,
+        "gateway": "demo",
+    }
+
+
+def _catalogue():
+    variant = Product.objects.create(name="Mug").variants.create(sku="MUG", list_price=800)
+    upload = previews.keep(read_file(opened("sku,name,price\nCAP,Cap,5\n")), file_name="caps.csv")
+    fingerprint = previews.preview(upload).fingerprint
+    return {"product": variant.product_id, "variant": variant.pk, "upload": upload.pk, "fingerprint": fingerprint}
+
+
+def _accounts():
+    user = User.objects.create_user(SOMEONE, PASSWORD)
+    email = EmailAddress.objects.create(user=user, email=user.email, primary=True)
+    return {
+        "user": user.pk,
+        "email": email.pk,
+        "email_key": EmailConfirmationHMAC(email).key,
+        "reset_key": f"{user_pk_to_url_str(user)}-{default_token_generator.make_token(user)}",
+        "group": Group.objects.create(name="Ours").pk,
+        "language": "vi",
+    }
+
+
+def _operations():
+    now = timezone.now()
+    run = JobRun.objects.create(job="sample", scheduled_for=now, due_at=now, schedule="every minute")
+    message = OutboxMessage.objects.create(key="parked", handler="sample", arguments={}, state=State.FAILED, due_at=now)
+    return {"run": run.pk, "message": message.pk}
