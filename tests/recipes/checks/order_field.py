@@ -1,0 +1,36 @@
+import pytest
+
+from shop.orders.models import Order
+from tests.dashboard.staff import ORDERS, signed_in_as
+from tests.support.api import Shopper, problem
+from tests.support.selling import make_sale
+
+
+@pytest.fixture
+def shopper(transactional_db):
+    make_sale(stock=1)
+    return Shopper()
+
+
+def with_note(note):
+    return {"lines": [{"sku": "A", "quantity": 1}], "gift_note": note}
+
+
+def test_staff_see_the_note_as_text(shopper):
+    order = shopper.order(with_note("It's 100% <yours>\nMẹ 🎁")).json()
+    page = signed_in_as("Fulfilment").get(f"{ORDERS}{order['id']}/change/").text
+    assert "It&#x27;s 100% &lt;yours&gt;<br>Mẹ 🎁" in page
+
+
+def test_a_repeat_gets_its_order_only_with_the_same_note(shopper):
+    first, again, other = (shopper.order(with_note(note), key="k") for note in ("one", "one", "two"))
+    assert (first.status_code, again.status_code, again.json()["id"]) == (201, 200, first.json()["id"])
+    assert problem(other) == (422, "key_reused")
+
+
+def test_a_bad_note_is_refused_by_name_and_none_is_needed(shopper):
+    for note in ("x" * 201, "a\0b", "\ud800", None):
+        response = shopper.order(with_note(note))
+        assert problem(response) == (422, "invalid")
+        assert "gift_note" in response.text
+    assert shopper.order().json()["gift_note"] == Order.objects.get().gift_note == ""
