@@ -1,0 +1,43 @@
+from contextlib import ExitStack
+
+import pytest
+
+from config import settings as real_settings
+from deploy.local.ports import HOST, free_port
+from shop.infra.storage import media
+from tests.support.gateway import DemoProvider
+from tests.support.paying import Till
+
+
+@pytest.fixture
+def real_passwords(settings):
+    settings.PASSWORD_HASHERS = real_settings.PASSWORD_HASHERS
+
+
+@pytest.fixture
+def open_till(tmp_path, settings):
+    """Call it to start the demo gateway on the records in `tmp_path`."""
+    with ExitStack() as stack:
+
+        def start():
+            provider = stack.enter_context(DemoProvider(tmp_path, webhook_url=f"http://{HOST}:{free_port()}/"))
+            provider.behave(webhook="never")
+            for name, value in provider.settings.items():
+                setattr(settings, name, value)
+            return Till(provider)
+
+        yield start
+
+
+@pytest.fixture
+def new_objects():
+    """Call it for the names that the test has added to the bucket. They are deleted afterwards."""
+    media().ensure_bucket()
+    before = {each.key for each in media().bucket.objects.all()}
+
+    def added():
+        return {each.key for each in media().bucket.objects.all()} - before
+
+    yield added
+    for name in added():
+        media().delete(name)

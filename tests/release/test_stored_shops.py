@@ -1,0 +1,176 @@
+"""What a release has stored opens whole under today's code."""
+
+from pathlib import Path
+
+import pytest
+from django.core.management import call_command
+from django.db.models import F
+from django.test import Client
+
+from shop.catalog.models import ProductImage
+from shop.dashboard.audit import audit
+from shop.infra.jobs.models import JobRun
+from shop.infra.jobs.pulse import run_due_jobs
+from shop.infra.nodes.readiness import missing_migrations
+from shop.infra.outbox.delivery import deliver_due
+from shop.infra.outbox.models import OutboxMessage
+from shop.infra.redis import state_redis
+from shop.infra.storage import media
+from shop.inventory import snapshots
+from shop.inventory.models import Stock
+from shop.orders.models import Order, PaymentStatus, Status
+from shop.payments.models import Payment
+from shop.sales.models import Sale
+from tests.support.api import problem
+from tests.support.patience import wait_until
+from tests.support.selling import differences
+
+from . import dumps
+
+RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/database.sql"))
+
+
+@pytest.fixture(scope="module", params=RELEASES, ids=lambda folder: folder.name)
+def migrated(request, django_db_blocker):
+    dump = dumps.Dump(request.param)
+    with django_db_blocker.unblock(), dumps.another_database("upgraded"):
+        dump.load_database()
+        call_command("migrate", verbosity=0)
+        yield dump
+
+
+@pytest.fixture
+def facts(migrated):
+    """The upgraded shop, in a copy of this test's own."""
+    with dumps.another_database("upgraded_copy", template="upgraded"):
+        migrated.load_redis()
+        yield migrated.facts
+
+
+@pytest.fixture
+def till(migrated, facts, open_till, tmp_path):
+    migrated.load_gateway(tmp_path)
+    return open_till()
+
+
+def signed_in(token):
+    return Client(headers={"X-Session-Token": token})
+
+
+def order(token, *, sale, sku, key):
+    body = {"lines": [{"sku": sku, "quantity": 1}]}
+    address = f"/api/v1/sales/{sale}/orders"
+    return signed_in(token).post(address, body, content_type="application/json", headers={"Idempotency-Key": key})
+
+
+def without_additions(now, then):
+    """`now`, with only the fields that `then` has."""
+    if isinstance(then, dict):
+        return {name: without_additions(now[name], value) for name, value in then.items()}
+    return [without_additions(*pair) for pair in zip(now, then, strict=True)] if isinstance(then, list) else now
+
+
+def test_the_first_release_has_its_dump():
+    assert "0.1.0" in [folder.name for folder in RELEASES]
+
+
+def test_it_migrates_and_passes_the_audit(facts, till):
+    report = audit(Sale.objects.all())
+
+    assert missing_migrations() == []
+    assert report.differences == []
+    assert {"orders": report.orders, "units": report.units} == facts["audit"]
+    assert set(report.orders) >= {"held", "paid", "fulfilled", "cancelled", "expired", "refunded"}
+    assert set(Order.objects.values_list("payment_status", flat=True)) >= {"unpaid", "paid", "refunded"}
+
+    Stock.objects.filter(offer__variant__sku="A").update(sold=F("sold") + 1)
+    assert differences()
+
+
+def test_sessions_still_sign_in_and_show_the_same_orders(facts):
+    shopper, staff = signed_in(facts["token"]), Client()
+    staff.cookies["sessionid"] = facts["staff_cookie"]
+
+    assert without_additions(shopper.get("/api/v1/orders").json()["items"], facts["orders"]) == facts["orders"]
+    assert staff.get("/admin/orders/order/").status_code == 200
+
+    state_redis().flushdb()
+    assert problem(shopper.get("/api/v1/orders")) == (401, "not_signed_in")
+
+
+def test_a_password_still_signs_in(facts, real_passwords):
+    credentials = {"email": facts["email"], "password": facts["password"]}
+    assert Client().post("/api/auth/app/v1/auth/login", credentials, content_type="application/json").status_code == 200
+
+
+def test_places_in_the_queue_stand(facts):
+    admitted, *waiting = facts["queue"]
+    for stored in facts["queue"]:
+        place = signed_in(stored["token"]).get("/api/v1/sales/queued/queue").json()
+        assert (place["state"], place["position"]) == (stored["state"], stored["position"])
+
+    assert problem(order(waiting[0]["token"], sale="queued", sku="Q", key="new")) == (403, "not_admitted")
+    assert order(admitted["token"], sale="queued", sku="Q", key="new").status_code == 201
+
+
+def test_an_idempotency_key_replays_after_the_sale_has_sold_out(facts):
+    replay = facts["replay"]
+    again, new = (order(facts["token"], sale=replay["sale"], sku=replay["sku"], key=k) for k in (replay["key"], "new"))
+
+    assert (again.status_code, again.json()["id"]) == (200, replay["order"])
+    assert problem(new) == (409, "sold_out")
+
+
+def test_a_new_node_reads_the_snapshot_of_an_old_one(facts, monkeypatch):
+    for name in ("REBUILD_EVERY_MS", "USABLE_FOR_MS"):
+        monkeypatch.setattr(snapshots, name, 3_600_000)
+    snapshots.read("drop")  # Takes the turn to rebuild it, and does not.
+
+    availability = snapshots.read("drop").availability
+
+    rows = Stock.objects.filter(offer__sale__slug="drop").values_list("offer__variant__sku", "available")
+    assert {sku: level.available for sku, level in availability.levels.items()} == dict(rows)
+
+
+def test_pending_messages_are_delivered(migrated, till, new_objects, mailoutbox):
+    migrated.load_bucket()
+    pending = OutboxMessage.objects.exclude(state="done")
+    mails = {message.arguments["subject"] for message in pending.filter(handler="send_mail")}
+    assert {m.handler for m in pending} >= {
+        "send_mail",
+        "send_refund",
+        "close_page",
+        "resize_image",
+        "audit_sale",
+    }
+
+    deliver_due()
+
+    assert list(pending.values_list("key", "error")) == []
+    assert mails <= {mail.subject for mail in mailoutbox}
+    assert not Payment.objects.filter(state="refunding").exists()
+    assert [bool(image.copies and media().get(image.file.name)) for image in ProductImage.objects.all()] == [True, True]
+    assert differences() == []
+
+
+def test_jobs_go_on_from_their_stored_runs(migrated, till, new_objects):
+    migrated.load_bucket()
+    stored = JobRun.objects.filter(pk=JobRun.objects.get(job="relay_outbox", finished_at=None).pk)
+
+    wait_until(lambda: run_due_jobs() or stored.filter(state="done").exists())
+
+    assert JobRun.objects.get(job="relay_outbox", finished_at=None).scheduled_for > stored.get().scheduled_for
+    assert not JobRun.objects.exclude(error="").exists()
+
+
+def test_an_old_hold_and_a_new_order_can_both_be_paid(facts, till):
+    held = Order.objects.get(id=facts["held"])
+    payment = held.payments.get()
+    payment.url = payment.url.replace(dumps.GATEWAY_URL, till.provider.url)
+    till.tell(till.charge(payment))
+    new = Order.objects.get(id=order(facts["token"], sale="drop", sku="A", key="new").json()["id"])
+    till.pay(new)
+
+    both = Order.objects.filter(id__in=[held.id, new.id]).values_list("status", "payment_status")
+    assert list(both) == [(Status.PAID, PaymentStatus.PAID)] * 2
+    assert differences() == []
