@@ -6,13 +6,14 @@ import uuid
 import pytest
 from django.contrib.auth.models import Group, Permission
 from django.http import HttpResponse
-from django.urls import URLResolver, get_resolver, path, resolve
+from django.urls import get_resolver, path, resolve
 
 from config import urls
 from shop.infra.probes.report import CHECKS
 from shop.orders.models import Order
 from shop.storefront import paying
 from tests.support.forms import form_of
+from tests.support.routes import routes_in
 
 from .access import LOOKERS, TABLE, VISITORS, writes
 from .scene import BUYERS_STREET, Scene
@@ -28,14 +29,9 @@ def scene(till, monkeypatch):
     return Scene(till)
 
 
-def routes(patterns, prefix=""):
-    for each in patterns:
-        route = prefix + str(each.pattern).removeprefix("^")
-        yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
-
-
 def routes_with_no_row(scene, patterns):
-    return set(routes(patterns)) - {resolve(scene.fill(row.address).partition("?")[0]).route for row in ROWS}
+    walked = {resolve(scene.fill(row.address).partition("?")[0]).route for row in ROWS}
+    return {route.pattern for route in routes_in(patterns)} - walked
 
 
 def form_for(scene, row):

@@ -1,10 +1,11 @@
 import runpy
 
 import pytest
-from django.urls import URLResolver, get_resolver
+from django.urls import get_resolver
 
 from config.env import ROOT
 from shop.infra.ratelimits.rules import Rule, parse_rules
+from tests.support.routes import routes_in
 
 # They take no password and send no mail, or belong to features of django-allauth that are off.
 NEED_NO_LIMIT = {
@@ -15,17 +16,9 @@ NEED_NO_LIMIT = {
 }
 
 
-def view_names(resolver, prefix=""):
-    for each in resolver.url_patterns:
-        if isinstance(each, URLResolver):
-            yield from view_names(each, f"{prefix}{each.namespace}:" if each.namespace else prefix)
-        elif each.name:
-            yield prefix + each.name
-
-
 def test_every_limit_hangs_on_real_views_and_no_account_view_is_forgotten(settings):
     limited = {view for limit in settings.RATE_LIMIT_RULES.values() for view in limit.views}
-    views = set(view_names(get_resolver()))
+    views = {route.name for route in routes_in(get_resolver().url_patterns)}
     assert limited - views == set()
     unlimited = {view.split(":")[-1] for view in views - limited if view.startswith(("account_", "headless:"))}
     assert unlimited - NEED_NO_LIMIT == set()

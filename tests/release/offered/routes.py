@@ -3,9 +3,10 @@
 import re
 
 from django.test import Client, override_settings
-from django.urls import URLResolver, get_resolver
+from django.urls import get_resolver
 
 from shop.api.live import ROUTES
+from tests.support.routes import routes_in
 
 TOKEN = "a-token-for-the-monitor"
 # Those that mail, bookmarks and API clients lead to. The rest are django-allauth's to arrange.
@@ -16,7 +17,7 @@ FROM_ALLAUTH = {
 
 
 def facts():
-    for route, name, view in _walk(get_resolver().url_patterns, "/", ""):
+    for route, name, view in routes_in(get_resolver().url_patterns, "/"):
         is_ours = view.__module__.startswith("shop.") or name.startswith("api:") or name.endswith("_changelist")
         if is_ours or name in FROM_ALLAUTH:
             yield route
@@ -29,12 +30,3 @@ def facts():
     with override_settings(MONITOR_TOKEN=TOKEN):
         monitor = Client(headers={"Authorization": f"Bearer {TOKEN}"})
         yield from (path for path in ("/livez", "/readyz", "/metrics") if monitor.get(path).status_code in {200, 503})
-
-
-def _walk(patterns, prefix, namespace):
-    for each in patterns:
-        route = prefix + str(each.pattern)
-        if isinstance(each, URLResolver):
-            yield from _walk(each.url_patterns, route, namespace + (f"{each.namespace}:" if each.namespace else ""))
-        else:
-            yield route, namespace + each.name if each.name else "", each.callback
