@@ -8,17 +8,13 @@ import pytest
 import requests
 
 from deploy.local.install import UV, UV_SETTINGS
-from tests.support.checkout_copy import copy_checkout, project_files
+from tests.support.checkout_copy import committed_copy, project_files
 
 
 @pytest.fixture(scope="module")
 def venv(tmp_path_factory):
-    origin, venv = copy_checkout(tmp_path_factory.mktemp("origin")), tmp_path_factory.mktemp("venv")
-    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    origin, venv = committed_copy(tmp_path_factory.mktemp("origin")), tmp_path_factory.mktemp("venv")
     for command in (
-        [*git, "init"],
-        [*git, "add", "."],
-        [*git, "commit", "--no-verify", "--message=All"],
         [UV, "venv", f"--python={sys.executable}", "--seed", venv],
         [UV, "pip", "install", "--no-cache", f"--python={venv}", f"git+{origin.as_uri()}"],
     ):

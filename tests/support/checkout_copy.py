@@ -1,5 +1,6 @@
 """A copy of the project to change, which runs on this checkout's installation."""
 
+import os
 import shutil
 import subprocess
 import tempfile
@@ -23,3 +24,16 @@ def copy_checkout(folder):
         shutil.copy2(ROOT / file, folder / file)
     (folder / ".local").symlink_to(ROOT / ".local")
     return folder
+
+
+def outside_git():
+    """The environment without the variables of a git hook, which would lead back to this checkout."""
+    return {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+
+
+def committed_copy(folder):
+    copy = copy_checkout(folder)
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    for step in (["init", "--quiet"], ["add", "."], ["commit", "--quiet", "--no-verify", "--message=All"]):
+        subprocess.run([*git, *step], cwd=copy, env=outside_git(), check=True)
+    return copy
