@@ -1,20 +1,17 @@
 """docs/recipes/remove-the-shop.md leaves a project that works."""
 
-import os
 import re
 import shutil
 import sys
-import uuid
 from pathlib import Path
-from urllib.parse import urlsplit
 
-import psycopg
 import pytest
 import requests
 
 from deploy.checkers import checker
 from deploy.local.places import ROOT, VENV
 from tests.deploy.conftest import dev  # noqa: F401
+from tests.support.databases import database_url, scratch_database
 
 from .recipe import CHECKING, paste, run, without_the_shop
 
@@ -31,12 +28,8 @@ def copy(tmp_path_factory):
 
 @pytest.fixture
 def empty_database():
-    name, url = f"foundation_{uuid.uuid4().hex}", os.environ["DATABASE_URL"]
-    with psycopg.connect(url, autocommit=True) as server:
-        server.execute("SET statement_timeout = 0")
-        server.execute(f"CREATE DATABASE {name}")
-        yield urlsplit(url)._replace(path=name).geturl()
-        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    with scratch_database("foundation") as name:
+        yield database_url(name)
 
 
 def test_it_passes_djangos_checks_and_migrates_an_empty_database(copy, empty_database):

@@ -1,13 +1,11 @@
 import os
 import subprocess
-from contextlib import contextmanager
-from urllib.parse import urlsplit
 
-import psycopg
 import pytest
 
 from deploy.local.places import ROOT
 from tests.support.checkout_copy import copy_checkout
+from tests.support.databases import database_url, scratch_database
 
 # The real ./dev would start servers of its own. Like this one, its tests do not read .env.
 DEV = """
@@ -28,7 +26,7 @@ class Project:
         self.folder, self.database = folder, database
 
     def run(self, script):
-        url = urlsplit(os.environ["DATABASE_URL"])._replace(path=self.database).geturl()
+        url = database_url(self.database)
         own = {"DATABASE_URL": url, "PYTHONPATH": str(self.folder), "DJANGO_SETTINGS_MODULE": "config.settings"}
         if self.folder != ROOT:
             own["ENV_FILE"] = str(self.folder / ".env")
@@ -44,25 +42,15 @@ class Project:
         self.run(f"python -m pytest -q --reuse-db tests/recipes/checks/{name}.py")
 
 
-@contextmanager
-def database(name, *, like):
-    with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True, options="-c statement_timeout=0") as server:
-        server.execute(f"CREATE DATABASE {name} TEMPLATE {like}")
-        try:
-            yield name
-        finally:
-            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
-
 @pytest.fixture(scope="package")
 def migrated():
     """Copying a database is much quicker than migrating one."""
-    with database("before_recipes", like="template0") as name:
+    with scratch_database("before_recipes") as name:
         Project(ROOT, name).run("./dev manage migrate")
         yield name
 
 
 @pytest.fixture
 def project(migrated, tmp_path):
-    with database("recipe", like=migrated) as name, database("test_recipe", like=migrated):
+    with scratch_database("recipe", like=migrated) as name, scratch_database("test_recipe", like=migrated):
         yield Project(copy_checkout(tmp_path), name)

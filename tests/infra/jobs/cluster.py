@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-from urllib.parse import urlsplit
 
 import pytest
 import redis
@@ -13,6 +12,7 @@ from django.db import connection
 
 from deploy.local.places import ROOT, TOOLS
 from deploy.local.ports import HOST, free_port
+from tests.support.databases import database_url
 from tests.support.patience import listens, wait_until
 
 CELERY = [sys.executable, "-m", "celery", "--app=tests.infra.jobs.celery_app"]
@@ -24,10 +24,9 @@ class Cluster:
         self.processes = []
         self.port = free_port()
         self.redis = redis.Redis(HOST, self.port)
-        database = urlsplit(os.environ["DATABASE_URL"])._replace(path=connection.settings_dict["NAME"])
         self.environment = {
             "DJANGO_SETTINGS_MODULE": "config.settings",
-            "DATABASE_URL": database.geturl(),
+            "DATABASE_URL": database_url(connection.settings_dict["NAME"]),
             "REDIS_BROKER_URL": f"redis://{HOST}:{self.port}/0",
             "JOB_PULSE": "0.3",
             "PGAPPNAME": "worker",

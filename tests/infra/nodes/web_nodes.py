@@ -7,7 +7,6 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import urlsplit
 
 import psutil
 import requests
@@ -16,6 +15,7 @@ from django.db import connection
 from config.env import ROOT
 from deploy.local.ports import HOST, free_port
 from deploy.local.program import answers_http
+from tests.support.databases import database_url
 from tests.support.patience import soon, wait_until
 
 THREADS = 2
@@ -58,9 +58,8 @@ class WebNode:
 def web_node(folder, *options, **settings):
     node = WebNode(folder)
     node.deploy("first")
-    database = urlsplit(os.environ["DATABASE_URL"])._replace(path=connection.settings_dict["NAME"]).geturl()
     environment = os.environ | {
-        "DATABASE_URL": database,
+        "DATABASE_URL": database_url(connection.settings_dict["NAME"]),
         "WEB_CONCURRENCY": "1",
         "WEB_THREADS": str(THREADS),
         "SAMPLE_FOLDER": str(folder),
