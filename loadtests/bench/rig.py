@@ -66,7 +66,7 @@ class Rig:
 @contextlib.contextmanager
 def temporary_rig(*, workers: int = 2, buyers: int = 20_000) -> Iterator[Rig]:
     """One for each process, since Django reads its settings once."""
-    with lifecycle.temporary_stack({"WEB_CONCURRENCY": str(workers), "DRAIN_SECONDS": "0"}) as stack:
+    with lifecycle.temporary_stack({"WEB_CONCURRENCY": str(workers)}) as stack:
         os.environ.update(application.environment(stack), LOG_LEVEL="ERROR")
         django.setup()
         rig = Rig(stack)
