@@ -19,6 +19,7 @@ from django.db import connection
 
 from shop.infra.redis import state_redis
 from shop.infra.storage import media
+from tests.support.databases import scratch_database
 
 TAKEN_AT = datetime(2020, 1, 1, tzinfo=UTC)
 GATEWAY_URL = "http://gateway.invalid"
@@ -88,15 +89,12 @@ def another_database(name, *, template="template0"):
     """Django uses a new database until the block ends. The tests' own has today's schema in it already."""
     usual = connection.settings_dict["NAME"]
     _leave_for(usual)
-    with connection._nodb_cursor() as cursor:
-        cursor.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
-    try:
-        _leave_for(name)
-        yield
-    finally:
-        _leave_for(usual)
-        with connection._nodb_cursor() as cursor:
-            cursor.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    with scratch_database(name, like=template):
+        try:
+            _leave_for(name)
+            yield
+        finally:
+            _leave_for(usual)
 
 
 def _leave_for(name):

@@ -1,4 +1,4 @@
-"""Databases on the tests' server, for processes that a test starts."""
+"""More databases on the tests' server, and their addresses."""
 
 import os
 from contextlib import contextmanager
