@@ -3,10 +3,8 @@ from contextlib import ExitStack
 import pytest
 
 from config import settings as real_settings
-from deploy.local.ports import HOST, free_port
 from shop.infra.storage import media
-from tests.support.gateway import DemoProvider
-from tests.support.paying import Till
+from tests.support.paying import running_till
 
 
 @pytest.fixture
@@ -18,15 +16,7 @@ def real_passwords(settings):
 def open_till(tmp_path, settings):
     """Call it to start the demo gateway on the records in `tmp_path`."""
     with ExitStack() as stack:
-
-        def start():
-            provider = stack.enter_context(DemoProvider(tmp_path, webhook_url=f"http://{HOST}:{free_port()}/"))
-            provider.behave(webhook="never")
-            for name, value in provider.settings.items():
-                setattr(settings, name, value)
-            return Till(provider)
-
-        yield start
+        yield lambda: stack.enter_context(running_till(tmp_path, settings))
 
 
 @pytest.fixture

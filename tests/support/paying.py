@@ -1,14 +1,17 @@
 """Pay through the real demo provider, with the test deciding when each webhook arrives."""
 
+from contextlib import contextmanager
+
 from django.test import Client
 
+from deploy.local.ports import HOST, free_port
 from shop.infra.outbox.delivery import deliver_due
 from shop.orders.lapsing import lapse_holds
 from shop.orders.models import Address, Order
 from shop.payments.models import Payment
 from shop.payments.starting import start_payment
 
-from .gateway import signed
+from .gateway import DemoProvider, signed
 from .selling import run_out_of_time
 
 ADDRESS = {"name": "A Buyer", "line1": "1 High Street", "city": "Hanoi", "postal_code": "100000", "country": "VN"}
@@ -56,3 +59,13 @@ def state_of(order):
     """After the outbox has done its work."""
     deliver_due()
     return Order.objects.values_list("status", "payment_status").get(id=order.id)
+
+
+@contextmanager
+def running_till(folder, settings):
+    """Starts a provider on the records in `folder`, and points pytest-django's `settings` at it."""
+    with DemoProvider(folder, webhook_url=f"http://{HOST}:{free_port()}/") as provider:
+        provider.behave(webhook="never")
+        for name, value in provider.settings.items():
+            setattr(settings, name, value)
+        yield Till(provider)
