@@ -19,6 +19,8 @@ class Program:
     environment: dict[str, str] = field(default_factory=dict)
     stop_signal: str = "TERM"
     stop_seconds: int = 35
+    # Programs that must be ready before this one starts, if they are being started with it.
+    after: tuple[str, ...] = ()
     # Writes the files that the command reads. Called before each start.
     set_up: Callable[[], None] = lambda: None
 

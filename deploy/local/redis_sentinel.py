@@ -52,6 +52,7 @@ def _sentinel(stack: Stack, name: str) -> Program:
         port=port,
         ready=lambda: bool(ask(port, "PING")),
         directory=stack.folder(name),
+        after=SERVERS,  # Or a primary that is slow to start is taken for dead, and a stale replica wipes its data.
     )
 
 
@@ -79,9 +80,15 @@ def _configure(stack: Stack) -> None:
 
 
 def _last_primary_port(stack: Stack) -> int:
-    notes = "".join(_file(stack, name).read_text() for name in SENTINELS)
-    votes = re.findall(rf"^sentinel monitor {SERVICE} \S+ (\d+)", notes, flags=re.MULTILINE)
-    return int(max(votes, key=votes.count))
+    """One Sentinel that saw the latest failover outweighs two that missed it."""
+    latest = max((_file(stack, name).read_text() for name in SENTINELS), key=_epoch)
+    [port] = re.findall(rf"(?m)^sentinel monitor {SERVICE} \S+ (\d+)", latest)
+    return int(port)
+
+
+def _epoch(notes: str) -> int:
+    found = re.search(rf"(?m)^sentinel config-epoch {SERVICE} (\d+)", notes)
+    return int(found[1]) if found else 0
 
 
 def _file(stack: Stack, name: str) -> Path:

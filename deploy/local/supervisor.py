@@ -61,10 +61,13 @@ class Supervisor:
             time.sleep(0.05)
 
     def start(self, programs: Iterable[Program]) -> None:
-        """Start them together, and return when all are ready."""
-        programs = list(programs)
+        """Start them together, as far as each one's `after` allows, and return when all are ready."""
+        programs = sorted(programs, key=lambda program: bool(program.after))
         for program in programs:
             if self.processes()[program.name]["statename"] in AT_REST:
+                for earlier in programs:
+                    if earlier.name in program.after:
+                        self._wait_until_ready(earlier)
                 program.set_up()
                 self._describe(program)
                 self._rpc.startProcess(program.name, False)

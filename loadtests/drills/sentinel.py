@@ -12,14 +12,19 @@ def roles(stack: Stack) -> tuple[str, str]:
     """(primary, replica), once the Sentinels agree and the replica is following."""
 
     def settled() -> tuple[str, str] | None:
-        views = [ask(stack.port(name), "SENTINEL", "GET-MASTER-ADDR-BY-NAME", SERVICE) for name in SENTINELS]
         for primary, replica in (SERVERS, SERVERS[::-1]):
-            if all(view and int(view[1]) == stack.port(primary) for view in views):
+            if all_follow(stack, primary):
                 state = ask(stack.port(replica), "INFO", "replication") or {}
                 return (primary, replica) if state.get("master_link_status") == "up" else None
         return None
 
     return wait_for("the Sentinels to agree", settled, 90)
+
+
+def all_follow(stack: Stack, server: str) -> bool:
+    """Whether every Sentinel names it as the primary."""
+    views = [ask(stack.port(name), "SENTINEL", "GET-MASTER-ADDR-BY-NAME", SERVICE) for name in SENTINELS]
+    return all(view and int(view[1]) == stack.port(server) for view in views)
 
 
 def revive(stack: Stack) -> None:

@@ -10,7 +10,7 @@ from deploy.local.redis_alone import start_redis, temporary_redis
 from deploy.local.redis_cluster import SLOTS
 from deploy.local.redis_sentinel import SENTINELS
 from deploy.local.supervisor import Supervisor
-from loadtests.drills.sentinel import roles
+from loadtests.drills.sentinel import all_follow, roles
 from loadtests.processes import crash, frozen
 from shop.infra.locks import Lock, LockUnavailable, store
 from shop.infra.redis import clients
@@ -79,6 +79,7 @@ def test_a_lock_that_waited_for_the_replica_survives_a_failover_and_a_second_sta
         wait_until(lambda: works(f"{name}:other"), seconds=90)
         lock.ensure_held()
 
+    wait_until(lambda: all_follow(stack, replica))
     with frozen(stack, SENTINELS[0]):
         clients._clients.clear()
         token = Lock(name, lease=500).acquire()  # Only the new primary has this.
