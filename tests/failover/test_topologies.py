@@ -72,7 +72,7 @@ def test_a_lock_that_waited_for_the_replica_survives_a_failover_and_a_second_sta
     stack = start("sentinel")
     primary, replica = roles(stack)
     with frozen(stack, replica), pytest.raises(LockUnavailable, match="0 of 1 replicas"):
-        Lock(name, wait=0, replicas=1).acquire()
+        Lock(name, wait=LONG, replicas=1).acquire()
 
     with Lock(name, wait=LONG, replicas=1, renewed_lease=100) as lock:
         crash(stack, primary)

@@ -73,10 +73,11 @@ def holder(name: str) -> Holder | None:
 
 
 def replicate(name: str, id: str, *, lease: float, replicas: int) -> None:
-    # WAIT covers only its own connection's writes, so write once more. It must answer before the socket gives up.
-    patience = time_left(settings.REDIS_TIMEOUT) * 0.8
+    # WAIT must answer before the socket gives up, and an idle Redis looks at its clock only every 0.1 s.
+    left = time_left(settings.REDIS_TIMEOUT)
+    patience = max(left * 0.8 - 0.1, left / 2)
     with _redis() as client, server_for(client, keys(name)[0]).pipeline(transaction=False) as pipeline:
-        pipeline.eval(_RENEW.source, 4, *keys(name), id, _ms(lease))
+        pipeline.eval(_RENEW.source, 4, *keys(name), id, _ms(lease))  # WAIT covers only its own connection's writes.
         pipeline.wait(replicas, _ms(patience))
         held, copies = pipeline.execute()
     if not held:
