@@ -98,6 +98,7 @@ def test_a_frozen_shard_does_not_cost_the_locks_on_other_shards_and_a_second_sta
     with frozen(stack, shard):
         time.sleep(4)
         assert [lock for lock in locks if lock.lost] == doomed
+    assert soon(lambda: works(doomed[0].name))
 
     tokens = {f"kept:{number}": Lock(f"kept:{number}", lease=500).acquire() for number in range(10)}
     restart_on_new_ports(stack, settings)
