@@ -17,7 +17,8 @@ class Network:
         os.unshare(os.CLONE_NEWNET)
         run("mount", "--mkdir", "-t", "tmpfs", "tmpfs", "/run/netns")
         run("ip", "link", "set", "lo", "up")
-        run("ip", "link", "add", "name", "compose", "up", "type", "bridge")
+        # Without an address of its own, a bridge borrows a container's, and packets are lost each time it changes.
+        run("ip", "link", "add", "name", "compose", "address", "02:42:ac:12:00:01", "up", "type", "bridge")
         run("ip", "address", "add", "172.18.0.1/24", "dev", "compose")
         self._numbers = itertools.count(2)
         self._hosts = SCRATCH / "hosts"

@@ -31,8 +31,7 @@ def get(path: str) -> requests.Response:
 class Buyer:
     def __init__(self, demo_sale: dict[str, Any]) -> None:
         self._sale, self._sku = demo_sale["sale"], demo_sale["skus"][0]
-        self._client = _client()
-        self._client.headers.update({"X-Session-Token": demo_sale["tokens"][0], "Idempotency-Key": "rehearsal"})
+        self._headers = {"X-Session-Token": demo_sale["tokens"][0], "Idempotency-Key": "rehearsal"}
 
     def place_order_and_hear_of_it(self) -> str:
         # NGINX asks DNS again only some seconds after a name was not found.
@@ -60,7 +59,8 @@ class Buyer:
         return str(self._call("GET", f"orders/{order}").json().get("status"))
 
     def _call(self, method: str, path: str, body: Any = None) -> requests.Response:
-        return self._client.request(method, f"{SHOP}/api/v1/{path}", json=body, timeout=30)
+        """On a new connection, since the buyer outlives the containers."""
+        return _client().request(method, f"{SHOP}/api/v1/{path}", headers=self._headers, json=body, timeout=30)
 
 
 def start_locust() -> None:
