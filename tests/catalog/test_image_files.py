@@ -20,6 +20,7 @@ def new_image():
     return add_image(product=Product.objects.create(name="Mug"), file=picture(), description="Teal")
 
 
+@pytest.mark.long
 def test_a_worker_makes_the_copies_and_the_full_size_shows_until_then(cluster, stored):  # noqa: F811
     image = new_image()
     assert (image.srcset, image.width, image.height) == (f"{image.url} 500w", 500, 250)

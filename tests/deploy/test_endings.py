@@ -41,6 +41,7 @@ def test_ctrl_c_during_start_up_leaves_nothing_running(dev, moment):
     wait_until(lambda: not dev.processes(), "nothing is left", seconds=20)
 
 
+@pytest.mark.long
 def test_ctrl_c_during_the_tests_leaves_nothing_running(dev, tmp_path):
     (stuck := tmp_path / "test_stuck.py").write_text(STUCK_TEST)
     with dev.in_a_terminal("test", "--capture=no", str(stuck), TMPDIR=str(dev.data)) as terminal:

@@ -18,6 +18,7 @@ from .buyers import Buyer, see_the_picture
 from .installation import output
 
 
+@pytest.mark.long
 def test_a_shop_restored_into_an_empty_database_and_bucket_adds_up_and_sells(shop, tmp_path):
     shop.supervisor.stop(["worker", "beat"])
     paid, paying = Buyer(shop).verified().order().start_paying().pay(), Buyer(shop).verified().order().start_paying()

@@ -4,6 +4,7 @@ import csv
 from contextlib import contextmanager
 
 import psycopg
+import pytest
 import requests
 from playwright.sync_api import expect
 
@@ -54,6 +55,7 @@ def follow_the_first_steps(page):
     expect(figure(page, "Available")).to_have_text("3")
 
 
+@pytest.mark.long
 def test_a_merchant_goes_from_an_empty_shop_to_a_refund(shop, browser):
     page, complaints = browser.new_page(), []
     page.on("console", lambda message: message.type == "error" and complaints.append(message.text))  # As of the CSP.

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 import requests
 
 from tests.support.gateway import SECRET
@@ -66,6 +67,7 @@ def test_with_beats_and_workers_down_holds_lapse_and_payments_land(shop):
     shop.assert_clean_audit(sale)
 
 
+@pytest.mark.long
 def test_a_gateway_that_takes_15_seconds_holds_up_no_other_buyer(shop):
     sale = shop.demo_sale(stock=60, buyers=60)
     payers = [Buyer(shop, sale, number) for number in range(1, 25)]  # More than the shop has threads.

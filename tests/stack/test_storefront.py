@@ -83,6 +83,7 @@ def test_a_double_click_back_and_a_reload_make_one_order(shop, browser, javascri
     assert len(orders_of(shop, sale.tokens[0])) == 1
 
 
+@pytest.mark.long
 def test_a_shopper_buys_in_vietnamese_with_javascript_off(shop, browser):
     sale = shop.demo_sale(stock=1, buyers=1)
     page = (shopper := Shopper(browser, shop, java_script_enabled=False)).page

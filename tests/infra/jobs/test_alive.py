@@ -4,6 +4,8 @@ import subprocess
 import sys
 import time
 
+import pytest
+
 from deploy.local.ports import HOST, free_port
 from shop.infra.jobs import alive
 from tests.support.patience import wait_until
@@ -26,6 +28,7 @@ def gives_a_sign(process):
     return wait_until(lambda: alive.silences()[process.pid] < alive.STUCK_AFTER)
 
 
+@pytest.mark.long
 def test_workers_and_beats_are_alive_with_their_servers_away_but_not_when_frozen_or_dead(cluster):
     cluster.kill(cluster.broker)
     nowhere = f"postgres://{HOST}:{free_port()}/shop"

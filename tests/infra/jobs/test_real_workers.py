@@ -5,6 +5,7 @@ import re
 import signal
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from django.db import connection
 from django.db.models import F
 
@@ -110,6 +111,7 @@ def test_frozen_worker_that_wakes_after_a_takeover_cannot_finish(cluster):
     assert cluster.effects("long_job") == [str(finished[0]["attempts"])]
 
 
+@pytest.mark.long
 def test_after_three_days_down_a_daily_job_runs_once_and_a_frequent_one_replays_nothing(cluster):
     now = datetime.now(UTC)
     due_run("daily", ago=timedelta(days=3))
@@ -160,6 +162,7 @@ def test_pulses_do_not_pile_up_while_workers_are_down(cluster):
     assert cluster.redis.llen("pulse") == MOST_WAITING
 
 
+@pytest.mark.long
 def test_hung_job_is_stopped_at_the_time_limit_and_tried_again(cluster):
     due_run("long_job")
     cluster.beat(JOB_TIME_LIMIT="2")  # The limit travels with the pulse.
