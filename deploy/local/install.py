@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import importlib.util
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -98,6 +99,9 @@ def _run(command: list[str | Path], **environment: str) -> None:
             except KeyboardInterrupt:
                 process.kill()
                 raise
+    if process.returncode < 0:
+        cause = signal.strsignal(-process.returncode)
+        raise InstallFailed(f"{Path(command[0]).name} was ended by a signal ({cause}). Try again. More in {LOG}")
     if process.returncode:
         last_words = "\n".join(f"  {line}" for line in LOG.read_text().splitlines()[-3:])
         raise InstallFailed(f"\n{last_words}\nCheck the network and free disk space, then try again. More in {LOG}")
