@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from django.core.cache import caches
 from django.db import connection
@@ -7,6 +9,10 @@ from hypothesis.internal.conjecture import providers
 from hypothesis.vendor.pretty import RepresentationPrinter
 
 from tests.support.emptying import empty_database
+from tests.support.own_servers import STARTED
+
+if STARTED not in os.environ:
+    raise pytest.UsageError("The tests empty their servers, so they run only with --ds=tests.settings.")
 
 TransactionTestCase._fixture_teardown = empty_database
 

@@ -1,10 +1,9 @@
-import os
+from tests.support.own_servers import use_own_servers
 
-if "DATABASE_URL" not in os.environ:
-    raise SystemExit("The tests need their servers. Run them with ./dev test")
+use_own_servers()
 
-from config.settings import *  # noqa: F403
-from config.settings import DATABASES
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATABASES  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 

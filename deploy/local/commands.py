@@ -139,12 +139,12 @@ def running_stack() -> Stack:
     return stack
 
 
-def run_module(module: str, arguments: list[str], environment: dict[str, str] | None = None) -> int:
+def run_module(module: str, arguments: list[str]) -> int:
     """Run a module of the project to its end. After Ctrl-C it gets the time to stop what it started."""
     with lifecycle.watching_temporary_stacks() as watch:
         command = [sys.executable, "-P", "-m", module, *arguments]
         folder = ROOT if IS_CLONE else None  # A path in the arguments must not lead into the package.
-        process = subprocess.Popen(command, cwd=folder, env={**(environment or os.environ), **watch})
+        process = subprocess.Popen(command, cwd=folder, env={**os.environ, **watch})
         try:
             return process.wait()
         except KeyboardInterrupt as interrupt:
