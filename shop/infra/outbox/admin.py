@@ -32,7 +32,7 @@ class OutboxMessageAdmin(WorkAdmin):
     ]
 
     def get_fields(self, request: HttpRequest, obj: OutboxMessage | None = None) -> list[Any]:
-        # A mail's text may hold a link that resets a password.
+        # Until it is delivered, a mail's text may hold a code or a link that opens an account.
         return [name for name in self.fields if name != "content" or getattr(request.user, "is_superuser", False)]
 
     @admin.display(description="arguments")

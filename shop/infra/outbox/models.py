@@ -1,9 +1,14 @@
+from typing import Any
+
 from django.db import models
 from django.db.models.functions import Now
 
 from shop.infra.jobs.work import OPEN, State, Work
 
 from .messages import LONGEST_KEY
+
+# A delivered message keeps only its key. Mail holds codes, links and addresses, and an error may quote them.
+ERASED: dict[str, Any] = {"arguments": {}, "error": ""}
 
 
 class OutboxMessage(Work):

@@ -9,8 +9,9 @@ MAIL = {"to": ["buyer@example.com"], "subject": "Paid", "text": "Thanks", "html"
 
 def test_repeated_mail_keeps_its_message_id(mailoutbox):
     enqueue_mail(key="paid:1", **MAIL)
+    unfinished = OutboxMessage.objects.values("arguments", "finished_at", "due_at").get()
     deliver_due()
-    OutboxMessage.objects.update(state="running", finished_at=None, due_at="2020-01-01T00:00Z")  # Its worker died.
+    OutboxMessage.objects.update(state="running", **unfinished)  # Its worker died.
     enqueue_mail(key="paid:2", **MAIL)
     deliver_due()
 

@@ -56,6 +56,15 @@ def test_second_message_with_a_key_is_dropped_even_after_delivery():
     assert calls == [("same", 1, False)]
 
 
+def test_a_delivered_message_keeps_neither_its_arguments_nor_an_error_that_quoted_them():
+    outbox.enqueue(record, key="secret", number=271828)
+    OutboxMessage.objects.update(error="Refused 271828")
+
+    deliver_due()
+
+    assert OutboxMessage.objects.values_list("key", "arguments", "error").get() == ("secret", {}, "")
+
+
 def test_of_two_workers_that_read_the_same_message_one_delivers_it():
     outbox.enqueue(record, key="contested", number=1)
 
