@@ -13,6 +13,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 app = Celery("doorbuster")
 app.config_from_object("django.conf:settings", namespace="CELERY")
+app.set_default()  # Or only this thread would know the app.
 app.autodiscover_tasks()
 
 

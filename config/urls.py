@@ -9,7 +9,7 @@ urlpatterns = [
     path("", include("shop.storefront.urls")),
     path("webhooks/<slug:name>", webhook),  # shop-only
     path("health/", report_for_staff, name="health"),
-    path("accounts/", include("allauth.urls")),
+    path("accounts/", include("shop.accounts.urls")),
     path("admin/", admin.site.urls),
 ]
 

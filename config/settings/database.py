@@ -36,3 +36,9 @@ DATABASES: dict[str, dict[str, Any]] = {
 
 # Stored on the database role by `migrate`, so that they hold through a connection pooler too.
 DATABASE_TIMEOUTS = {"lock_timeout": "3s", "statement_timeout": "10s", "idle_in_transaction_session_timeout": "5s"}
+
+# Called by `prepare`, by `restore`, and as a web node loads.
+AT_START: list[str] = [
+    "shop.sales.quarantine.pause_sales",  # shop-only
+    "shop.dashboard.currency.check_currency",  # shop-only
+]

@@ -26,7 +26,7 @@ TRUSTED_PROXIES = env.parsed(
 
 RATE_LIMITS = env.flag("RATE_LIMITS", True)
 
-_API = "headless:app:account"
+_API, _FACTOR_API = "headless:app:account", "headless:app:mfa"
 
 # A rule per email+address is tighter than its rule per email, so a stranger at one address shuts out only that address.
 RATE_LIMIT_RULES = {
@@ -44,7 +44,35 @@ RATE_LIMIT_RULES = {
     "sign_up": rate_limit(
         "RATE_LIMIT_SIGN_UP",
         "10/h per email+address, 30/h per email, 100/10m per address",
-        {"account_signup": "email", f"{_API}:signup": "json:email"},
+        {"account_signup": "email", "api_signup": "json:email"},
+    ),
+    "code": rate_limit(
+        "RATE_LIMIT_CODE",
+        "10/h per email+address, 30/h per email, 500/10m per address",
+        {"account_request_login_code": "email", "api_request_login_code": "json:email"},
+    ),
+    # A code ends after three wrong tries, and is sent again twice at most.
+    "code_entry": rate_limit(
+        "RATE_LIMIT_CODE_ENTRY",
+        "1500/10m per address",
+        dict.fromkeys(
+            [
+                "account_confirm_login_code",
+                "account_email_verification_sent",
+                "api_verify_email",
+                f"{_API}:confirm_login_code",
+                f"{_API}:resend_login_code",
+                f"{_API}:resend_email_verification_code",
+            ]
+        ),
+    ),
+    "second_factor": rate_limit(
+        "RATE_LIMIT_SECOND_FACTOR",
+        "10 failures/h per account",
+        dict.fromkeys(
+            ["mfa_authenticate", "mfa_reauthenticate", f"{_FACTOR_API}:authenticate", f"{_FACTOR_API}:reauthenticate"]
+        ),
+        failures=True,
     ),
     "reset": rate_limit(
         "RATE_LIMIT_RESET",
@@ -54,16 +82,9 @@ RATE_LIMIT_RULES = {
     "mailed_link": rate_limit(
         "RATE_LIMIT_MAILED_LINK",
         "200/10m per address",
-        dict.fromkeys(
-            [
-                "account_reset_password_from_key",
-                "account_confirm_email",
-                f"{_API}:reset_password",
-                f"{_API}:verify_email",
-            ]
-        ),
+        dict.fromkeys(["account_reset_password_from_key", "account_confirm_email", f"{_API}:reset_password"]),
     ),
-    # Each of these checks the account's password, or can send mail.
+    # Each of these checks the account's password, can send mail, or reads all that the shop holds on it.
     "account": rate_limit(
         "RATE_LIMIT_ACCOUNT",
         "20/h per account",
@@ -75,7 +96,17 @@ RATE_LIMIT_RULES = {
                 "account_request_reauthentication_code",
                 "account_confirm_reauthentication_code",
                 "account_email",
+                "account_data",
+                "account_erase",
+                "mfa_activate_totp",
+                "mfa_deactivate_totp",
+                "mfa_generate_recovery_codes",
                 "admin:password_change",
+                "admin:user_email",
+                "admin:user_erase",
+                "admin:user_second_factor",
+                f"{_FACTOR_API}:manage_totp",
+                f"{_FACTOR_API}:manage_recovery_codes",
                 f"{_API}:change_password",
                 f"{_API}:reauthenticate",
                 f"{_API}:request_reauthentication_code",

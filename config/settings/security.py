@@ -17,10 +17,11 @@ SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # NGINX always ov
 SECURE_SSL_REDIRECT = _https and not env.DEMO_MODE
 SECURE_REDIRECT_EXEMPT = [r"^(livez|readyz|metrics|health/)\Z"]  # Monitors call a node itself, which has no TLS.
 
-# Browsers hold every subdomain to this and cannot be told to stop, so it starts short. Preloading needs a year.
+# Browsers cannot be told to stop, so it starts short, and leaves out subdomains, which may be someone else's.
 _hsts_seconds = env.whole_number("HSTS_SECONDS", 3600, most=2 * 365 * 24 * 3600)
 SECURE_HSTS_SECONDS = _hsts_seconds if SECURE_SSL_REDIRECT else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.flag("HSTS_SUBDOMAINS", False)
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]  # They ask for those two.
 
 # A demo's passwords and sessions are stored in forms that a real shop does not read, even on the same servers.
 PASSWORD_HASHERS = [*global_settings.PASSWORD_HASHERS]

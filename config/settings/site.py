@@ -18,11 +18,13 @@ ALLOWED_HOSTS = [
 ]
 
 INSTALLED_APPS = [
+    "config",
     "shop.infra",
     "shop.infra.jobs",
     "shop.infra.outbox",
     "shop.accounts",
     # shop-only: begin
+    "shop.pages",
     "shop.catalog",
     "shop.sales",
     "shop.inventory",
@@ -36,6 +38,7 @@ INSTALLED_APPS = [
     "ninja",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "allauth.headless",
     "shop.dashboard.apps.MerchantAdminConfig",  # In place of django.contrib.admin.
     "django.contrib.auth",
@@ -52,17 +55,19 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "shop.storefront.middleware.language_and_policy",
     "shop.infra.bad_text.refuse_bad_text",
+    "shop.accounts.middleware.answer_double_taps",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    # A call to /api/v1/ ends here, and meets no `process_view`. It checks CSRF and rate limits for itself.
-    "shop.api.middleware.answer_api",
+    "shop.api.middleware.api_conventions",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "shop.api.middleware.AccountApiRateLimits",
-    "shop.infra.ratelimits.middleware.PageRateLimits",
+    "shop.accounts.middleware.keep_destination",
+    "shop.api.middleware.CookieNeedsCsrfToken",
+    "shop.infra.ratelimits.middleware.RateLimits",
+    "shop.accounts.middleware.CheckUser",
     "shop.infra.error_pages.RefusalPages",
 ]
 

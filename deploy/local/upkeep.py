@@ -4,21 +4,16 @@ import os
 import re
 import subprocess
 
-from . import application, lifecycle
+from . import application
 from .commands import run_module
 from .install import REQUIREMENTS, UV, UV_SETTINGS
 from .places import ROOT
-from .stack import Stack, user_settings
+from .stack import Stack
 
 
 def test(arguments: list[str]) -> int:
-    # The tests choose their own settings: the user's could change what they prove.
-    chosen = user_settings()
-    for name in chosen:
-        os.environ.pop(name, None)
-    os.environ["ENV_FILE"] = os.devnull
-    with lifecycle.temporary_servers({"REDIS_TOPOLOGY": chosen.get("REDIS_TOPOLOGY", "single")}) as stack:
-        return run_module("pytest", arguments, application.environment(stack))
+    """tests/settings.py starts the servers."""
+    return run_module("pytest", arguments)
 
 
 def lint(*, fix: bool) -> int:

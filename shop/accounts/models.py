@@ -1,9 +1,10 @@
 import hashlib
+import uuid
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
-from django.db import models
+from django.db import models, transaction
 from django.db.models.functions import Lower
 from django.utils import timezone
 
@@ -23,7 +24,10 @@ class UserManager(BaseUserManager["User"]):
         return user
 
     def create_superuser(self, email: str, password: str | None = None, **fields: Any) -> "User":
-        return self.create_user(email, password, is_staff=True, is_superuser=True, **fields)
+        with transaction.atomic():
+            user = self.create_user(email, password, is_staff=True, is_superuser=True, **fields)
+            user.vouch_for_email()
+        return user
 
 
 class User(AbstractBaseUser, PermissionsMixin):
@@ -32,6 +36,9 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_staff = models.BooleanField("staff", default=False, help_text="Staff can open the admin.")
     date_joined = models.DateTimeField(default=timezone.now)
     language = models.CharField(max_length=16, blank=True, default="", db_default="", editable=False)  # Of order mail.
+    # Given by an owner, and not yet confirmed. Meanwhile no mail opens the account.
+    new_email = models.EmailField(blank=True, default="", db_default="", editable=False)
+    erased_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -46,6 +53,36 @@ class User(AbstractBaseUser, PermissionsMixin):
     def clean(self) -> None:
         super().clean()
         self.email = UserManager.normalize_email(self.email)
+
+    @property
+    def emails(self) -> models.Manager:
+        """django-allauth's rows, which say whether `email` is confirmed."""
+        return self.emailaddress_set  # type: ignore[attr-defined, no-any-return]
+
+    @property
+    def is_confirmed(self) -> bool:
+        return bool(self.emails.filter(email=self.email, verified=True).exists())
+
+    @property
+    def mailbox(self) -> str:
+        """Where private mail may go, or nothing."""
+        return self.email if not self.new_email and self.is_confirmed else ""
+
+    def is_opened_by(self, email: str) -> bool:
+        """Whether a code or a link that was mailed there may sign someone in."""
+        confirmed_under_another = self.emails.filter(verified=True).exclude(email=email)
+        return email == self.email and not self.new_email and not confirmed_under_another.exists()
+
+    def vouch_for_email(self) -> None:
+        """For an account that an owner or an operator makes."""
+        self.emails.update_or_create(email=self.email, defaults={"verified": True, "primary": True})
+
+    def give_up_email(self, reason: str) -> None:
+        """Close the account, and leave its address free for another."""
+        self.emails.all().delete()
+        self.email, self.new_email, self.is_active = f"{reason}-{uuid.uuid4().hex}@account.invalid", "", False
+        self.set_unusable_password()
+        self.save()
 
     def get_session_auth_hash(self) -> str:
         """A new password ends every session. PostgreSQL can work this out too, so checkout needs no query for it."""

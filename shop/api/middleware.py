@@ -1,36 +1,45 @@
-"""What stands between a request and one of the API's views."""
+"""What holds for every route under /api/, whether it is django-ninja's, django-allauth's or a plain view."""
 
-from functools import lru_cache, partial
+from contextlib import suppress
 
-from asgiref.sync import async_to_sync, iscoroutinefunction
-from django.http import Http404, HttpRequest, HttpResponse
-from django.urls import ResolverMatch, resolve
-from django.utils.deprecation import MiddlewareMixin
-from redis import RedisError
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.backends.base import UpdateError
+from django.http import HttpRequest, HttpResponse
+from ninja.utils import check_csrf
 
-from shop.infra.ratelimits.enforcing import enforce_limits
-from shop.infra.refusals import NotFound, RateLimited
-from shop.infra.views import API_DOCS, View
+from shop.infra.error_pages import BeforeView
+from shop.infra.problems import problem
+from shop.infra.refusals import NotSignedIn
+from shop.infra.sessions import SessionStore
+from shop.infra.views import View, is_api
 
-from .auth import session_of
-from .problems import LARGEST_BODY, MethodNotAllowed, TooLarge, handle, problem
+from .auth import SessionToken
+from .problems import LARGEST_BODY, MethodNotAllowed, TooLarge
+
+OURS = "/api/v1/"  # The rest is django-allauth's, which takes no cookie and has its own errors.
 
 
-def answer_api(get_response: View) -> View:
-    """Call the view from here. The middleware further on is for pages, and would cost a refusal a fifth of its time."""
+def api_conventions(get_response: View) -> View:
+    """A token's session takes the cookie's place, so that `request.user` is its user."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if not request.path_info.startswith("/api/v1/") or request.path_info == API_DOCS:
+        if not is_api(request):
             return get_response(request)
-        length = request.META.get("CONTENT_LENGTH") or ""
-        if length.isdecimal() and int(length) > LARGEST_BODY:
+        is_ours, length = request.path_info.startswith(OURS), request.META.get("CONTENT_LENGTH") or ""
+        if is_ours and length.isdecimal() and int(length) > LARGEST_BODY:
             return problem(TooLarge())
-        try:
-            request.resolver_match, view = _route(request.path_info)
-            response = _over_a_limit(request) or view(request)
-        except Http404:
-            return problem(NotFound())
-        if response.status_code == 405:
+
+        cookie_session, token = request.session, request.META.get(SessionToken.meta_key)
+        if token or not is_ours:
+            request.session = SessionStore(token)
+            request.csrf_processing_done = True  # type: ignore[attr-defined]  # No other site can add a header.
+        response = get_response(request)
+        if token and request.session.modified and request.session.session_key:
+            with suppress(UpdateError):
+                request.session.save()
+        request.session = cookie_session  # Or the token would be sent back as a cookie.
+
+        if is_ours and response.status_code == 405:
             allowed, response = response["Allow"], problem(MethodNotAllowed())
             response["Allow"] = allowed
         return response
@@ -38,23 +47,13 @@ def answer_api(get_response: View) -> View:
     return middleware
 
 
-class AccountApiRateLimits(MiddlewareMixin):
-    """For django-allauth's API, which needs the middleware that pages do."""
+class CookieNeedsCsrfToken(BeforeView):
+    """django-ninja exempts all of its views from Django's check, also those with `auth=None`."""
 
-    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
-        return _over_a_limit(request) if request.path_info.startswith("/api/") else None
+    def check(self, request: HttpRequest, view_name: str) -> HttpResponse | None:
+        by_cookie = request.method != "GET" and is_api(request) and not request.META.get(SessionToken.meta_key)
+        return check_csrf(request) if by_cookie and SESSION_KEY in request.session else None
 
-
-@lru_cache(maxsize=256)  # In a sale, nearly every call has the same path.
-def _route(path: str) -> tuple[ResolverMatch, View]:
-    match = resolve(path)
-    view = async_to_sync(match.func) if iscoroutinefunction(match.func) else match.func
-    return match, partial(view, **match.kwargs)
-
-
-def _over_a_limit(request: HttpRequest) -> HttpResponse | None:
-    try:
-        enforce_limits(request, session_of(request))
-    except (RateLimited, RedisError) as error:
-        return handle(request, error)
-    return None
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        """Another request has ended the session meanwhile."""
+        return problem(NotSignedIn()) if isinstance(error, UpdateError) and is_api(request) else None

@@ -33,16 +33,16 @@ def place_order(request: SignedIn, slug: str, body: OrderIn, key: str = IDEMPOTE
 @router.get("/orders", response=OrderList)
 def list_orders(request: SignedIn, limit: int = PAGE_SIZE, offset: int = OFFSET) -> OrderList:
     """Your orders, newest first."""
-    orders = orders_of(request.auth.confirm().pk)
+    orders = orders_of(request.user.pk)
     return OrderList(items=[OrderOut.of(order) for order in orders[offset : offset + limit]], count=orders.count())
 
 
 @router.get("/orders/{uuid:order_id}", response=OrderOut)
 def get_order(request: SignedIn, order_id: UUID) -> OrderOut:
-    return OrderOut.of(find_order(order_id=order_id, customer_id=request.auth.confirm().pk))
+    return OrderOut.of(find_order(order_id=order_id, customer_id=request.user.pk))
 
 
 @router.post("/orders/{uuid:order_id}/cancel", response=OrderOut)
 def cancel_order(request: SignedIn, order_id: UUID) -> OrderOut:
     """Give a held order's units back."""
-    return OrderOut.of(cancelling.cancel_order(order_id=order_id, customer_id=request.auth.confirm().pk))
+    return OrderOut.of(cancelling.cancel_order(order_id=order_id, customer_id=request.user.pk))

@@ -16,7 +16,7 @@ router = Router(tags=["payments"])
 @router.post("/orders/{uuid:order_id}/payments", response=PaymentOut)
 def start_payment(request: SignedIn, order_id: UUID, body: PaymentIn) -> PaymentOut:
     """Give the shipping address, and get the gateway's page. Asking again gives the same page."""
-    order = find_order(order_id=order_id, customer_id=request.auth.confirm().pk)
+    order = find_order(order_id=order_id, customer_id=request.user.pk)
     form = AddressForm(body.address.model_dump(), sale=order.sale)
     if not form.is_valid():
         raise Invalid({f"address.{field}": str(problems[0]) for field, problems in form.errors.items()})

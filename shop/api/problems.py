@@ -1,6 +1,5 @@
-"""Every error as a problem document (RFC 9457) with a stable `code`."""
+"""Whatever an endpoint raises becomes a problem document."""
 
-import json
 import logging
 from http import HTTPStatus
 
@@ -9,11 +8,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from ninja import Schema
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
+from shop.infra.problems import problem
 from shop.infra.refusals import Invalid, NotFound, NotSignedIn, Refusal, ServerError, as_refusal
 
 log = logging.getLogger(__name__)
 
-MEDIA_TYPE = "application/problem+json"
 LARGEST_BODY = 16 * 1024
 
 
@@ -25,11 +24,6 @@ class Problem(Schema):
     errors: dict[str, str] = {}  # By field, when the code is `invalid`.
 
 
-class CsrfFailed(Refusal):
-    code, status = "csrf_failed", 403
-    message = "With a session cookie, send the csrftoken cookie's value in the X-CSRFToken header."
-
-
 class MethodNotAllowed(Refusal):
     code, status = "method_not_allowed", 405
     message = "This address does not take that method. See the Allow header."
@@ -38,18 +32,6 @@ class MethodNotAllowed(Refusal):
 class TooLarge(Refusal):
     code, status = "too_large", 413
     message = f"body: at most {LARGEST_BODY} bytes."
-
-
-def problem(refusal: Refusal) -> HttpResponse:
-    body: dict[str, object] = {
-        "status": refusal.status,
-        "code": refusal.code,
-        "title": HTTPStatus(refusal.status).phrase,
-        "detail": refusal.message,
-    }
-    if isinstance(refusal, Invalid):
-        body["errors"] = refusal.errors
-    return HttpResponse(json.dumps(body), status=refusal.status, content_type=MEDIA_TYPE, headers=refusal.headers)
 
 
 def handle(request: HttpRequest, error: Exception) -> HttpResponse:

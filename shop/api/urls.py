@@ -8,6 +8,8 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from ninja.openapi.docs import Swagger
 
+from shop.accounts.urls import api_urlpatterns
+from shop.infra.problems import MEDIA_TYPE, problem
 from shop.infra.refusals import NotFound
 
 from . import orders, payments, problems, queue, sales
@@ -26,7 +28,7 @@ class Api(NinjaAPI):
         """Any operation may answer with a problem, whose media type django-ninja has no way to declare."""
         document = super().get_openapi_schema(*args, **kwargs)
         document["components"]["schemas"]["Problem"] = problems.Problem.model_json_schema()
-        content = {problems.MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+        content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
         for operations in document["paths"].values():
             for operation in operations.values():
                 operation["responses"]["default"] = {"description": "A refusal", "content": content}
@@ -50,11 +52,12 @@ for module in (orders, payments, queue, sales):
 @csrf_exempt
 def no_phones(request: HttpRequest) -> HttpResponse:
     """allauth has this route even where accounts have no phone number, and its view then fails."""
-    return problems.problem(NotFound())
+    return problem(NotFound())
 
 
 urlpatterns = [
     path("v1/", api.urls),
     path("auth/app/v1/account/phone", no_phones),
+    path("auth/app/v1/auth/", include(api_urlpatterns)),
     path("auth/", include("allauth.headless.urls")),
 ]

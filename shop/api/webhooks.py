@@ -6,11 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
+from shop.infra.problems import problem
 from shop.infra.refusals import NotFound, Refusal
 from shop.payments.gateways import BadWebhook, get_gateway
 from shop.payments.settling import WrongCharge, settle
-
-from .problems import problem
 
 log = logging.getLogger(__name__)
 

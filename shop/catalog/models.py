@@ -10,6 +10,20 @@ SKU_LENGTH, NAME_LENGTH, VARIANT_LENGTH = 64, 200, 100
 DESCRIPTION_LENGTH = 30_000  # It must fit in a spreadsheet's cell.
 
 
+class PriceCurrency(models.Model):
+    """What every list price, sale price and shipping fee is in. One row, which `CURRENCY` must match."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1)
+    code = models.CharField(max_length=3)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_currency")]
+
+    def __str__(self) -> str:
+        return self.code
+
+
 class Product(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     description = models.TextField(blank=True, max_length=DESCRIPTION_LENGTH)

@@ -13,11 +13,14 @@ class Role(NamedTuple):
 
 
 LOOKING = ["catalog.view_*", "sales.view_*", "inventory.view_*", "orders.view_*", "payments.view_payment"]
-RUNNING = ["catalog.*", "sales.*", "inventory.add_stockadjustment", "jobs.view_jobrun", "outbox.view_outboxmessage"]
+RUNNING = [
+    *("catalog.*", "sales.*", "pages.*", "inventory.add_stockadjustment"),
+    *("jobs.view_jobrun", "outbox.view_outboxmessage"),
+]
 
 ROLES = {
     "Viewer": Role("looks at products, sales and orders, and changes nothing", LOOKING),
-    "Sale manager": Role("also sets up products and sales, and runs them", [*LOOKING, *RUNNING]),
+    "Sale manager": Role("also sets up products, pages and sales, and runs them", [*LOOKING, *RUNNING]),
     "Fulfilment": Role("looks, and marks orders as fulfilled", [*LOOKING, "orders.fulfil_order"]),
     "Refunds": Role("looks, and refunds orders", [*LOOKING, "orders.refund_order"]),
 }

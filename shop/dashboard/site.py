@@ -8,12 +8,15 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponseBadRequest
 from django.urls import path
 
+from shop.catalog.currency import currency_mismatch
+from shop.infra.refusals import Unavailable
+
 from .capacity.page import planner
 
 # A model that is not named here is listed under the last heading.
 SECTIONS = {
-    "Selling": ["Sale", "Order", "Product", "StockAdjustment"],
-    "People": ["User", "Group", "EmailAddress"],
+    "Selling": ["Sale", "Order", "Product", "StockAdjustment", "Page"],
+    "People": ["User", "Group"],
     "Operations": ["JobRun", "OutboxMessage"],
 }
 
@@ -29,6 +32,8 @@ class MerchantSite(admin.AdminSite):
     def admin_view(self, view: Any, cacheable: bool = False) -> Any:
         @wraps(view)
         def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            if request.method == "POST" and (mismatch := currency_mismatch()):  # Or a form would save wrong prices.
+                raise Unavailable(mismatch)
             if _selects_a_bad_id(request):
                 return HttpResponseBadRequest("One of the selected rows has no valid id.")
             return view(request, *args, **kwargs)

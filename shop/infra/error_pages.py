@@ -1,14 +1,20 @@
-"""Refusals and errors as pages. They need neither PostgreSQL nor Redis, which may be what failed."""
+"""Refusals and errors as pages, or under /api/ as problem documents.
+
+They need neither PostgreSQL nor Redis, which may be what failed.
+"""
 
 import logging
 import sys
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext_lazy, gettext_noop
 
-from shop.infra.refusals import NotFound, Refusal, ServerError, as_refusal
+from .problems import CsrfFailed, problem
+from .refusals import NotFound, Refusal, ServerError, as_refusal
+from .views import is_api
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +50,22 @@ class StaleForm(Refusal):
 
 class RefusalPages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return page_for(request, error)
+        return response_for(request, error)
+
+
+class BeforeView(MiddlewareMixin):
+    """A middleware that may refuse. Django shows no `process_exception` what a `process_view` raises."""
+
+    def check(self, request: HttpRequest, view_name: str) -> HttpResponse | None:
+        raise NotImplementedError
+
+    def process_view(self, request: Any, *view: object) -> HttpResponse | None:
+        try:
+            return self.check(request, request.resolver_match.view_name)
+        except Exception as error:
+            if response := response_for(request, error):
+                return response
+            raise
 
 
 def render_with_refusal(
@@ -56,6 +77,8 @@ def render_with_refusal(
 
 
 def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if is_api(request):
+        return problem(refusal)
     title = TITLES.get(refusal.status, TITLES[403])
     return render_with_refusal(request, TEMPLATES, {"title": title}, refusal)
 
@@ -69,7 +92,7 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return refusal_page(request, StaleForm())
+    return refusal_page(request, CsrfFailed() if is_api(request) else StaleForm())
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -81,7 +104,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return refusal_page(request, as_refusal(sys.exception()) or ServerError())
 
 
-def page_for(request: HttpRequest, error: Exception) -> HttpResponse | None:
+def response_for(request: HttpRequest, error: Exception) -> HttpResponse | None:
     refusal = as_refusal(error)
     if refusal and refusal is not error:
         log.warning("outage error=%r", error)

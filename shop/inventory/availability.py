@@ -36,6 +36,7 @@ class SaleTerms:
     turn_seconds: int
     asks_challenge: bool
     next_lapse: datetime | None
+    currency: str | None = None  # Of its prices.
 
     def state(self, now: datetime) -> SaleState:
         return SaleState.at(now, starts_at=self.starts_at, ends_at=self.ends_at, paused=self.paused)

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import OperationalError
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
@@ -14,7 +15,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 from redis import RedisError
 
-from shop.infra.refusals import Busy, NotFound
+from shop.catalog.models import PriceCurrency
+from shop.infra.refusals import Busy, NotFound, Unavailable
 from shop.inventory import snapshots
 from shop.inventory.availability import Availability, Level, OfferTerms, SaleTerms
 from shop.inventory.models import Stock
@@ -39,9 +41,7 @@ def current_availability(slug: str) -> Availability:
     try:
         return read_snapshot(slug)[0]
     except RedisError:
-        if availability := _load(slug):
-            return availability
-        raise NotFound(_(NO_SUCH_SALE)) from None
+        return _fit_to_show(_load(slug))
 
 
 def read_snapshot(slug: str, *, skus: Collection[str] = (), mark: str = "") -> tuple[Availability, bool]:
@@ -52,9 +52,7 @@ def read_snapshot(slug: str, *, skus: Collection[str] = (), mark: str = "") -> t
     while True:
         answer = snapshots.read(slug, skus=skus, mark=mark)
         if isinstance(answer, snapshots.Reading):
-            if answer.availability is None:
-                raise NotFound(_(NO_SUCH_SALE))
-            return answer.availability, answer.marked
+            return _fit_to_show(answer.availability), answer.marked
         if time.monotonic() > deadline:
             raise Busy
         if not answer:
@@ -65,6 +63,14 @@ def read_snapshot(slug: str, *, skus: Collection[str] = (), mark: str = "") -> t
         except OperationalError:
             snapshots.report_failure(slug)
             raise
+
+
+def _fit_to_show(availability: Availability | None) -> Availability:
+    if availability is None:
+        raise NotFound(_(NO_SUCH_SALE))
+    if availability.sale.currency not in {None, settings.CURRENCY}:  # It was changed under this node.
+        raise Unavailable
+    return availability
 
 
 def _rebuild(slug: str, turn: snapshots.Turn) -> None:
@@ -85,7 +91,8 @@ def _rebuild(slug: str, turn: snapshots.Turn) -> None:
 def _load(slug: str) -> Availability | None:
     revision = time.time_ns() // 1000  # Used only while Redis, which keeps the real one, is away.
     next_lapse = Order.objects.held().filter(sale=OuterRef("id")).order_by("expires_at").values("expires_at")[:1]
-    sales = Sale.objects.filter(slug=slug).annotate(next_lapse=Subquery(next_lapse))
+    currency = PriceCurrency.objects.values("code")
+    sales = Sale.objects.filter(slug=slug).annotate(next_lapse=Subquery(next_lapse), currency=Subquery(currency))
     terms = sales.values(*SaleTerms.__annotations__).first()
     if terms is None:
         return None

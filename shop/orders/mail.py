@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from shop.catalog.money import format_money
 from shop.infra.brand import Brand
 from shop.infra.outbox import enqueue_mail
+from shop.pages.links import links_for_mail
 
 from .models import Order
 
@@ -38,6 +39,8 @@ def mail_refund(order: Order, *, key: str, reason: object, amount: int) -> None:
 
 
 def mail_buyer(order: Order, *, key: str, subject: str, news: str) -> None:
+    if not (mailbox := order.customer.mailbox):
+        return
     goods = [
         (_("%(quantity)s of %(name)s") % {"quantity": line.quantity, "name": line.name}, line.total)
         for line in order.lines.all()
@@ -50,10 +53,11 @@ def mail_buyer(order: Order, *, key: str, subject: str, news: str) -> None:
         "address": getattr(order, "address", None),
         "link": settings.SITE_URL + order.get_absolute_url(),
         "brand": Brand.current(),
+        "pages": links_for_mail(order.terms),
     }
     enqueue_mail(
         key=key,
-        to=[order.customer.email],
+        to=[mailbox],
         subject=f"[{settings.SHOP_NAME}] {subject}",
         text=render_to_string("orders/mail.txt", context),
         html=render_to_string("orders/mail.html", context),

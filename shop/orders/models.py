@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from shop.catalog.models import SKU_LENGTH, Product
+from shop.pages.models import PageVersion
 from shop.sales.countries import countries
 from shop.sales.models import Offer, Sale
 
@@ -68,6 +69,8 @@ class Order(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
     paid_at = models.DateTimeField(null=True)
+    # Those in force when the buyer last went to pay. No index, which checkout would pay for.
+    terms = models.ForeignKey(PageVersion, models.PROTECT, null=True, related_name="+", db_index=False)
 
     objects = OrderQuerySet.as_manager()
 

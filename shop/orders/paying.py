@@ -12,12 +12,12 @@ from .models import Order, PaymentStatus, Status, units_of
 
 
 class CannotBePaid(Exception):
-    """The order is over, or its units have gone to someone else."""
+    """The order is over, its units have gone to someone else, or its address is erased."""
 
 
 def pay_order(order: Order) -> None:
     """Sell a locked order's units. It may raise half-way, so call it inside `atomic`, and last."""
-    if order.status not in {Status.HELD, Status.EXPIRED}:
+    if order.status not in {Status.HELD, Status.EXPIRED} or order.customer.erased_at:
         raise CannotBePaid
     # A hold that is past its time but not yet reclaimed still has its units.
     is_late, now = order.status == Status.EXPIRED, timezone.now()

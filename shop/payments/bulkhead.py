@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import connection
 from django.utils.translation import gettext_noop
 
+from shop.infra.quarantine import is_quarantined
 from shop.infra.refusals import Unavailable
 
 from .gateways import Gateway, GatewayError, GatewayUnavailable, get_gateway
@@ -26,9 +27,15 @@ class CannotPayNow(Unavailable):
     message = gettext_noop("The payment provider is not answering. Your order is still held: try again in a moment.")
 
 
+class PaymentsPaused(CannotPayNow):
+    message = gettext_noop("The shop is not taking payments just now. Try again later.")
+
+
 @contextmanager
 def gateway_for_a_request() -> Iterator[Gateway]:
     """Calls never get a worker's last thread. One more caller waits its turn, but only while calls are quick."""
+    if is_quarantined():
+        raise PaymentsPaused
     connection.close()  # Back to the pool while we wait.
     with _changed:
         while len(_calls) >= max(1, settings.WEB_THREADS - 1):

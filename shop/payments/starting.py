@@ -11,6 +11,7 @@ from shop.orders.locking import lock_order
 from shop.orders.models import Address, Order, Status
 from shop.orders.paying import pay_order
 from shop.orders.refusals import WrongState
+from shop.pages.links import TermsChanged, current_terms_id
 
 from .bulkhead import CannotPayNow, gateway_for_a_request
 from .closing import close_page
@@ -19,19 +20,28 @@ from .models import Payment, State
 from .settling import WrongCharge, settle
 
 
-def start_payment(order: Order, address: Address) -> str:
-    """Returns the page to send the buyer to. Asking again gives the same page."""
+def start_payment(order: Order, address: Address, *, terms_seen: str | None = None) -> str:
+    """Returns the page to send the buyer to. Asking again gives the same page.
+
+    `terms_seen` is the id of the terms that the buyer was shown, or empty if there were none.
+    """
     with transaction.atomic(durable=True):
         order = lock_order(order.id)
         if order.current_status != Status.HELD:
             raise WrongState(order.current_status, "paid for")
+        terms_id = current_terms_id()
+        if terms_seen not in {None, str(terms_id or "")}:
+            raise TermsChanged
+        if order.terms_id != terms_id:
+            order.terms_id = terms_id
+            order.save(update_fields=["terms"])
         address.order = order
         address.save()
         if order.total == 0:
             pay_order(order)
             return settings.SITE_URL + order.get_absolute_url()
-        terms = {"amount": order.total, "currency": order.currency, "email": order.customer.email}
-        payment, _ = order.payments.get_or_create(state=State.OPEN, defaults={"gateway": get_gateway().name, **terms})
+        bill = {"amount": order.total, "currency": order.currency, "email": order.customer.mailbox}
+        payment, _ = order.payments.get_or_create(state=State.OPEN, defaults={"gateway": get_gateway().name, **bill})
 
     if payment.url:
         return payment.url

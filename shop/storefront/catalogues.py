@@ -17,21 +17,14 @@ KEYWORDS = DEFAULT_KEYWORDS | {"gettext_noop": None} | {f"{name}_lazy": spec for
 # What shoppers see of the libraries. django-allauth has no Vietnamese, and Django's is incomplete.
 BORROWED = {
     "allauth.account": ["adapter.py", "fields.py", "forms.py"],
+    "allauth.mfa": ["totp/forms.py"],
     "allauth": [
-        f"templates/account/{name}"
-        for name in (
-            "account_inactive.html",
-            "base_reauthenticate.html",
-            "email.html",
-            "email/unknown_account_*",
-            "messages/cannot_*",
-            "messages/email_*",
-            "messages/logged_out.txt",
-            "messages/p[ar]*",
-            "password_set.html",
-            "reauthenticate.html",
-            "snippets/warn_no_email.html",
-        )
+        "templates/account/account_inactive.html",
+        "templates/account/messages/email_confirm[ae]*",
+        "templates/account/messages/logged_out.txt",
+        "templates/account/messages/p[ar][so]*",
+        "templates/mfa/email/[rt]*",
+        "templates/mfa/messages/[rt]*",
     ],
     "django.contrib.auth": ["password_validation.py"],
 }

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csp import ContentSecurityPolicyMiddleware
 from django.utils import translation
 
-from shop.infra.views import API_DOCS, View
+from shop.infra.views import API_DOCS, View, is_api
 
 from .languages import language_of
 
@@ -16,10 +16,9 @@ def language_and_policy(get_response: View) -> View:
     with_policy = ContentSecurityPolicyMiddleware(get_response)
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        path = request.path_info
-        if path.startswith("/api/") and path != API_DOCS:
+        if is_api(request):
             return get_response(request)
-        with translation.override("en" if path.startswith(IN_ENGLISH) else language_of(request)):
+        with translation.override("en" if request.path_info.startswith(IN_ENGLISH) else language_of(request)):
             return with_policy(request)  # type: ignore[return-value]
 
     return middleware

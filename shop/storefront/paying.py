@@ -17,6 +17,7 @@ from shop.infra.refusals import Refusal
 from shop.orders.addresses import AddressForm
 from shop.orders.finding import find_order
 from shop.orders.models import Address, Order, Status
+from shop.pages.links import current_terms_id, written_pages
 from shop.payments.starting import ask_about_payment, start_payment
 
 from .orders import SignedIn
@@ -34,15 +35,15 @@ def order(request: SignedIn, order_id: UUID) -> HttpResponse:
         if request.user.language != get_language():  # For the mail about this order.
             User.objects.filter(pk=request.user.pk).update(language=get_language())
         try:
-            return redirect(start_payment(order, form.instance))
+            return redirect(start_payment(order, form.instance, terms_seen=request.POST.get("terms")))
         except Refusal as error:
             refusal = error
             order = find_order(order_id=order_id, customer_id=request.user.pk)  # It may have ended meanwhile.
     pictures = first_pictures([line.product_id for line in order.lines.all()])
     lines = [(line, pictures.get(line.product_id)) for line in order.lines.all()]
-    return render_with_refusal(
-        request, "storefront/order.html", {"order": order, "lines": lines, "form": form}, refusal
-    )
+    context = {"order": order, "lines": lines, "form": form, "terms_id": current_terms_id}
+    context["written_pages"] = written_pages()
+    return render_with_refusal(request, "storefront/order.html", context, refusal)
 
 
 @never_cache

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from shop.infra.edge import shared_for_a_second
 from shop.orders.availability import current_availability
+from shop.pages.links import written_pages
 from shop.sales.models import Offer, Sale, SaleState
 
 from .shelf import shelf_of
@@ -39,7 +40,7 @@ def home(request: HttpRequest) -> HttpResponse:
             "highlights": sorted(first_of_each.values(), key=lambda offer: offer.id)[:4],
             "others": [sale for sale in sales if sale != featured],
         }
-    return _shared_page(request, "storefront/home.html", context, now)
+    return shared_page(request, "storefront/home.html", context, now)
 
 
 @require_safe
@@ -48,10 +49,10 @@ def sale(request: HttpRequest, slug: str) -> HttpResponse:
     sale = get_object_or_404(Sale, slug=slug)
     offers = sale.offers.select_related("variant__product").prefetch_related("variant__product__images")
     context = {"sale": sale, "shelf": shelf_of(offers, availability.levels), "version": availability.version(now)}
-    return _shared_page(request, "storefront/sale.html", context, now)
+    return shared_page(request, "storefront/sale.html", context, now)
 
 
-def _shared_page(request: HttpRequest, template: str, context: dict[str, object], read_at: datetime) -> HttpResponse:
+def shared_page(request: HttpRequest, template: str, context: dict[str, object], read_at: datetime) -> HttpResponse:
     # An old copy is better than a stampede, and a sale's page brings itself up to date.
-    page = render_to_string(template, context, request)
+    page = render_to_string(template, {**context, "written_pages": written_pages()}, request)
     return HttpResponse(page, headers=shared_for_a_second(read_at, while_refilling=30))

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from . import basket_pages, branding, buying, languages, orders, paying, sales, waiting
+from . import basket_pages, branding, buying, languages, orders, pages, paying, sales, waiting
 
 urlpatterns = [
     path("", sales.home, name="home"),
@@ -13,6 +13,8 @@ urlpatterns = [
     path("orders/<uuid:order_id>/", paying.order, name="order"),
     path("orders/<uuid:order_id>/back/", paying.back_from_gateway, name="back_from_gateway"),
     path("orders/<uuid:order_id>/cancel/", orders.cancel, name="cancel"),
+    path("pages/<slug:kind>/", pages.page, name="page"),
+    path("pages/<slug:kind>/<int:version>/", pages.page, name="page_version"),
     path("language/<slug:code>/", languages.switch, name="switch_language"),
     path("favicon.ico", branding.favicon, name="favicon"),
     path(

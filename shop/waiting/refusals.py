@@ -19,7 +19,7 @@ class SaleEnded(Refusal):
 
 class EmailNotVerified(Refusal):
     code, status = "email_not_verified", 403
-    message = gettext_noop("Confirm your email address first, with the link that we sent you.")
+    message = gettext_noop("Confirm your email address first.")
 
 
 class TooManyLapses(Refusal):

@@ -15,6 +15,7 @@ from shop.dashboard.admin.stock import StockAdjustmentAdmin
 from shop.infra.jobs.models import JobRun
 from shop.infra.outbox.models import OutboxMessage
 from shop.inventory.moving import adjust_stock
+from shop.pages.models import Kind, Page
 from shop.sales.models import Sale
 from tests.support.selling import make_sale, verify_email
 
@@ -31,6 +32,7 @@ def add_one_of_everything():
     Sale.objects.first().journal.create(text="Looked.", made_by=staff)
     ProductImage.objects.create(product=Product.objects.last(), file=f"products/{name}.png")
     Group.objects.create(name=name)
+    Page.objects.create(kind=Kind.values[Page.objects.count()], text=name)
     JobRun.objects.create(job=name, scheduled_for=timezone.now())
     OutboxMessage.objects.create(key=name, handler=name, arguments={})
 

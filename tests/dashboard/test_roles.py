@@ -67,7 +67,8 @@ def test_no_permission_lets_staff_raise_anyones_rights_or_take_over_an_account(a
     own_group = Group.objects.create(name="Ours")
     rights = {"is_superuser": "on", "is_staff": "on", "groups": own_group.pk, "email": "mine@example.com"}
     refused = [f"accounts/user/{user.pk}/{page}" for user in (client.user, admin_user) for page in ("change", "delete")]
-    refused += [f"accounts/user/{customer.pk}/password", "accounts/user/add", "account/emailaddress/add"]
+    refused += [f"accounts/user/{customer.pk}/password", "accounts/user/add"]
+    refused += [f"accounts/user/{customer.pk}/{page}" for page in ("email", "erase", "second_factor")]
     refused += ["auth/group/add", f"auth/group/{own_group.pk}/change"]
     assert {path: client.post(f"/admin/{path}/", rights).status_code for path in refused} == dict.fromkeys(refused, 403)
 

@@ -17,8 +17,14 @@ from .buyers import Buyer, see_the_picture
 from .installation import output
 
 
-def test_the_settings_pass_djangos_deployment_checks_with_none_silenced(shop):
-    assert "no issues (0 silenced)" in output(shop.manage("check", "--deploy", "--fail-level=DEBUG"))
+def test_the_settings_pass_djangos_deployment_checks_with_only_those_on_subdomains_silenced(shop):
+    check = ["check", "--deploy", "--fail-level=DEBUG"]
+    assert "no issues (2 silenced)" in output(shop.manage(*check))
+    assert "no issues (0 silenced)" in output(shop.manage(*check, HSTS_SUBDOMAINS="on"))
+
+
+def test_hsts_leaves_subdomains_alone(shop):
+    assert shop.visitor().get(f"{shop.url}/basket/", timeout=40).headers["Strict-Transport-Security"] == "max-age=3600"
 
 
 def test_a_release_stops_at_settings_that_are_unfit(shop):

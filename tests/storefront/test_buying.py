@@ -6,10 +6,10 @@ from django.test.utils import CaptureQueriesContext
 
 from shop.accounts.models import User
 from shop.catalog.models import Product
-from shop.infra.outbox.delivery import deliver_due
 from shop.orders.models import Address, Order
 from tests.support.forms import form_of
 from tests.support.paying import ADDRESS
+from tests.support.people import code_for
 from tests.support.selling import buy, make_buyer, make_sale, stock_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -17,17 +17,23 @@ pytestmark = pytest.mark.django_db(transaction=True)
 BUY = "/sales/drop/buy/?sku=A"
 
 
-def test_signing_up_returns_to_the_purchase_which_waits_for_a_confirmed_email(client, mailoutbox):
+def test_signing_up_returns_to_the_purchase(client):
     make_sale(stock=1)
     assert client.get(BUY).url == "/accounts/login/?next=/sales/drop/buy/%3Fsku%3DA"
     form = {"email": "New@Example.com", "password1": "a long password", "next": BUY}
-    assert client.post("/accounts/signup/", form).url == BUY
-    deliver_due()
-    assert mailoutbox[0].to == ["new@example.com"]
+    assert client.post(client.post("/accounts/signup/", form).url, {"code": code_for("new@example.com")}).url == BUY
+    assert "held for you" in client.post(BUY, {"quantity": 1, "key": "k"}, follow=True).text
 
+
+def test_an_unconfirmed_account_is_refused_and_led_back_through_a_code(client):
+    make_sale(stock=1)
+    client.force_login(user := User.objects.create_user("old@example.com"))
     refused = client.post(BUY, {"quantity": 1, "key": "k"})
-    assert (refused.status_code, "Send the link again" in refused.text) == (403, True)
-    assert client.post(re.search(r"/accounts/confirm-email/\S+", mailoutbox[0].body)[0]).url == BUY
+    assert refused.status_code == 403
+    asked = client.post(
+        re.search(r'href="([^"]+)">Get a code', refused.text)[1], {"email": user.email, "action_send": ""}
+    )
+    assert client.post(asked.url, {"code": code_for(user.email)}).url == BUY
     assert "held for you" in client.post(BUY, {"quantity": 1, "key": "k"}, follow=True).text
 
 

@@ -69,7 +69,7 @@ def test_a_shopper_who_cannot_join_is_told_what_to_do(client):
     assert Client().get(ROOM).url == f"/accounts/login/?next={ROOM}"
     client.force_login(User.objects.create_user("new@example.com"))
     refused = client.post(ROOM)
-    assert (refused.status_code, "Send the link again" in refused.text) == (403, True)
+    assert (refused.status_code, "Get a code" in refused.text) == (403, True)
 
 
 def test_the_page_comes_back_by_itself_after_an_outage(signed_in, monkeypatch):

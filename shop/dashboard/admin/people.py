@@ -2,17 +2,20 @@
 
 from typing import Any
 
-from allauth.account import admin as allauth_admin
+import allauth.account.admin
+import allauth.mfa.admin  # noqa: F401  (They register what is unregistered below.)
 from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
 from django import forms
 from django.contrib import admin
-from django.contrib.admin.models import LogEntry
-from django.contrib.admin.options import ActionLocation
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import Group
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
+from django.urls import URLPattern
 
+from shop.accounts import admin_pages
 from shop.accounts.models import User
 from shop.dashboard.roles import ROLES
 
@@ -28,14 +31,34 @@ class RolesField(forms.ModelMultipleChoiceField):
         return f"{group.name}: {ROLES[group.name].summary}" if group.name in ROLES else group.name
 
 
+class RightsForm(UserChangeForm):
+    def clean(self) -> dict[str, Any]:
+        new, user = super().clean() or {}, self.instance
+        if {"groups", "is_superuser"} & set(self.changed_data) and "is_staff" not in self.changed_data:
+            new["is_staff"] = any(new.get(key) for key in ("is_superuser", "groups", "user_permissions"))
+
+        if "is_staff" in self.fields and new["is_staff"] and not user.is_staff and not user.is_confirmed:
+            raise forms.ValidationError("Their address is not confirmed. Ask them to sign in with a mailed code first.")
+        if user.is_superuser and not all(new.get(key) for key in ("is_active", "is_staff", "is_superuser")):
+            # Locked until this is saved, or two owners could remove each other.
+            owners = User.objects.filter(is_active=True, is_staff=True, is_superuser=True).order_by("pk")
+            if list(owners.select_for_update(no_key=True)) == [user]:
+                raise forms.ValidationError("This is the shop's only owner. Make someone else a superuser first.")
+        return new
+
+
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin):
+    form = RightsForm
     list_display = ["email", "roles", "is_active", "date_joined"]
     list_filter = ["is_staff", "groups", "is_active"]
     search_fields = ["email"]
     ordering = ["-id"]
     readonly_fields = ["date_joined", "last_login"]
     show_full_result_count = False
+
+    def get_urls(self) -> list[URLPattern]:
+        return [*admin_pages.urls(self), *super().get_urls()]
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).prefetch_related("groups")
@@ -44,18 +67,23 @@ class UserAdmin(auth_admin.UserAdmin):
         names = ", ".join(sorted(group.name for group in user.groups.all()))
         return "Owner" if user.is_superuser else (names or "None yet") if user.is_staff else "Customer"
 
+    @admin.display(description="email")
+    def address(self, user: User) -> str:
+        waiting = f", changing to {user.new_email}" if user.new_email not in {"", user.email} else ""
+        return f"{user.email} ({'confirmed' if user.is_confirmed else 'not confirmed'}{waiting})"
+
     def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
-        if not is_owner(request):  # Not even the email: whoever sets it can reset the password.
+        if not is_owner(request) or (obj and obj.erased_at):
             return [(None, {"fields": ["is_active", "roles", "date_joined", "last_login"]})]
         if obj is None:
             return [(None, {"fields": ["email", "password1", "password2", "groups"]})]
         return [
-            (None, {"fields": ["email", "password", "is_active", "groups", "date_joined", "last_login"]}),
+            (None, {"fields": ["address", "password", "is_active", "groups", "date_joined", "last_login"]}),
             ("Other rights", {"fields": ["is_staff", "is_superuser", "user_permissions"], "classes": ["collapse"]}),
         ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
-        return ["roles", *self.readonly_fields]
+        return ["roles", "address", *self.readonly_fields]
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "groups":
@@ -64,9 +92,12 @@ class UserAdmin(auth_admin.UserAdmin):
         return super().formfield_for_manytomany(db_field, request, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        if {"groups", "is_superuser"} & set(form.changed_data) and "is_staff" not in form.changed_data:
-            obj.is_staff = obj.is_superuser or any(form.cleaned_data.get(key) for key in ("groups", "user_permissions"))
-        super().save_model(request, obj, form, change)
+        if change:  # Not the address or the password, which their owner may be changing.
+            obj.save(update_fields=["is_active", "is_staff", "is_superuser"])
+        else:
+            obj.is_staff = bool(form.cleaned_data["groups"])
+            obj.save()
+            obj.vouch_for_email()
 
     def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> Any:
         if not is_owner(request):
@@ -77,12 +108,13 @@ class UserAdmin(auth_admin.UserAdmin):
         return is_owner(request)
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        if obj and obj.erased_at:
+            return False
         is_colleague = obj is not None and (obj.is_staff or obj.is_superuser)
         return is_owner(request) if is_colleague else super().has_change_permission(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        # The record of what they did would go with them. Make them inactive instead.
-        return is_owner(request) and not (obj and LogEntry.objects.filter(user=obj).exists())
+        return False  # It would lose the record of what they did, and leave their address in the log. Erase instead.
 
 
 admin.site.unregister(Group)
@@ -101,18 +133,5 @@ class GroupAdmin(auth_admin.GroupAdmin):
     has_delete_permission = has_change_permission
 
 
-admin.site.unregister(EmailAddress)
-
-
-@admin.register(EmailAddress)
-class EmailAddressAdmin(allauth_admin.EmailAddressAdmin):  # type: ignore[misc]
-    """Whoever can give an account an address can reset its password."""
-
-    def get_actions(self, request: HttpRequest, action_location: Any = ActionLocation.CHANGE_LIST) -> Any:
-        # allauth would let anyone who may look mark an address as verified.
-        return super().get_actions(request, action_location) if is_owner(request) else {}
-
-    def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return is_owner(request)
-
-    has_change_permission = has_delete_permission = has_add_permission
+# One would give an account a second address, and the other shows the secret behind a second factor.
+admin.site.unregister([EmailAddress, Authenticator])

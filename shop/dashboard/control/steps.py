@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from shop.accounts.models import User
 from shop.dashboard.models import JournalEntry
+from shop.infra.quarantine import is_quarantined
 from shop.inventory import snapshots
 from shop.inventory.moving import adjust_stock
 from shop.sales.models import Offer, Sale
@@ -29,6 +30,8 @@ def pause(sale: Sale, *, by: User) -> str:
 
 
 def resume(sale: Sale, *, by: User) -> str:
+    if is_quarantined():
+        raise NothingToDo("The shop is in quarantine. An operator must lift it first.")
     if _change(sale, by, text := "Resumed the sale.", only_if=Q(paused=True), paused=False):
         return text
     raise NothingToDo("The sale is not paused, or has ended.")

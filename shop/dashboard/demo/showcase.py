@@ -6,8 +6,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from shop.catalog.images import attach, store
-from shop.catalog.models import Product, ProductImage, Upload
-from shop.sales.models import Sale
+from shop.catalog.models import Product, ProductImage, Upload, Variant
+from shop.orders.models import Order
+from shop.pages.models import Kind, Page, PageVersion
+from shop.sales.models import Offer, Sale
 
 from . import pictures
 from .people import create_people
@@ -71,12 +73,32 @@ OFFERS = {
     "last-one": [("Pocket console, gold edition", "", "CONSOLE-GOLD", 24900, 44900, 1)],
 }
 
+PAGES = {
+    Kind.TERMS: "This shop is a demo: it takes no money and ships nothing.\n\nWrite your own terms in the admin.",
+    Kind.PRIVACY: "The demo keeps your email, orders and addresses. **My data** in your account has them all.",
+    Kind.RETURNS: "The demo ships nothing, so there is nothing to return.",
+    Kind.CONTACT: "Say here how shoppers reach you, such as at <help@example.com>.",
+}
+
+
+def is_untouched() -> bool:
+    """Whether every price is the demo's own, and nothing has been ordered at it."""
+    made = {(slug, sku, price, usual) for slug, offers in OFFERS.items() for _, _, sku, price, usual, _ in offers}
+    return (
+        set(Offer.objects.values_list("sale__slug", "variant__sku", "price", "variant__list_price")) <= made
+        and not Variant.objects.filter(offers=None).exists()
+        and set(Sale.objects.values_list("slug", "shipping_fee")) <= {(s.slug, s.shipping_fee) for s in _sales()}
+        and not Order.objects.exists()
+    )
+
 
 def open_the_shop() -> None:
     uploads = _photograph()  # Before the transaction, which must not wait on S3.
     with transaction.atomic():
         create_people([SHOPPER])
         create_people([MERCHANT], is_staff=True, is_superuser=True)
+        Page.objects.bulk_create(Page(kind=kind, text=text) for kind, text in PAGES.items())
+        PageVersion.objects.bulk_create(PageVersion(kind=kind, text=text) for kind, text in PAGES.items())
         products = {name: Product.objects.create(name=name, description=text) for name, (text, _) in PRODUCTS.items()}
         for name, description, upload in uploads:
             attach(ProductImage(product=products[name], description=description), upload)

@@ -11,6 +11,8 @@ from pathlib import Path
 from django.core.management import call_command
 from django.db import connection
 
+from shop.infra import quarantine
+
 from . import BackupError
 
 LOCK_WAIT_MS = 60_000  # pg_dump lifts the role's timeouts, and would wait for ever.
@@ -28,13 +30,14 @@ def dump(folder: Path) -> Path:
     path = folder / f"database-{datetime.now(UTC):%Y%m%dT%H%M%S}Z.dump"
     _remove_abandoned_drafts(folder)
     with tempfile.TemporaryDirectory(dir=folder, prefix=DRAFT_PREFIX) as drafts:
-        _run("pg_dump", "--format=custom", f"--lock-wait-timeout={LOCK_WAIT_MS}", f"--file={drafts}/dump")
+        options = ["--format=custom", f"--lock-wait-timeout={LOCK_WAIT_MS}", f"--exclude-table={quarantine.TABLE}"]
+        _run("pg_dump", *options, f"--file={drafts}/dump")
         (draft := Path(drafts, "dump")).chmod(0o600)
         return draft.replace(path)
 
 
 def require_empty_database() -> None:
-    if tables := connection.introspection.table_names():
+    if tables := set(connection.introspection.table_names()) - {quarantine.TABLE}:
         raise BackupError(
             f"The database {connection.settings_dict['NAME']!r} has {len(tables)} tables. "
             "A restore overwrites nothing: create an empty database, and name it in DATABASE_URL."

@@ -10,6 +10,8 @@ from django.db.models.functions import Now
 from health_check.base import HealthCheck
 from health_check.exceptions import ServiceUnavailable
 
+from shop.infra.quarantine import is_quarantined
+
 from .models import JobRun
 from .registry import JOBS
 from .work import OPEN, State
@@ -31,6 +33,8 @@ def failing_jobs() -> list[str]:
 
 def trouble() -> str:
     """A line for a monitor, empty if all is well."""
+    if is_quarantined():
+        return "No job runs while the shop is in quarantine."
     found = {"stalled": stalled_jobs(), "failing": failing_jobs()}
     return " ".join(f"Jobs are {what}: {', '.join(names)}." for what, names in found.items() if names)
 

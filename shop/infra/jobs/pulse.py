@@ -9,6 +9,8 @@ from django.conf import settings
 from django.db import connection
 from django.db.models.functions import Now
 
+from shop.infra.quarantine import is_quarantined
+
 from .models import JobRun
 from .registry import JOBS
 from .running import attempt
@@ -17,6 +19,8 @@ from .work import OPEN
 
 def run_due_jobs() -> None:
     """While this process is busy with one job, later pulses take the rest to other processes."""
+    if is_quarantined():
+        return
     next_pulse = time.monotonic() + settings.JOB_PULSE
     runs: deque[Any] = deque(JobRun.objects.filter(OPEN, job__in=JOBS).annotate(now=Now()).order_by("due_at"))
     _add_new_jobs(JOBS.keys() - {run.job for run in runs})

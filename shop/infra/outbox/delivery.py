@@ -10,9 +10,10 @@ from django.db.models.functions import Now
 from shop.infra.jobs.leases import keep_lease
 from shop.infra.jobs.work import OPEN, WORKER_LOST, State, describe
 from shop.infra.logs.request_id import working_for
+from shop.infra.quarantine import is_quarantined
 
 from .messages import HANDLERS, Message
-from .models import OutboxMessage
+from .models import ERASED, OutboxMessage
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +24,7 @@ def due_messages() -> QuerySet[OutboxMessage]:
 
 def deliver_due() -> None:
     """Deliver in this thread until nothing is due: for tests and the shell. Workers use the relay."""
-    while message := due_messages().first():
+    while not is_quarantined() and (message := due_messages().first()):
         deliver(message)
 
 
@@ -43,7 +44,7 @@ def _attempt(message: OutboxMessage) -> None:
             logger.exception("delivery_failed key=%r attempt=%d", message.key, message.attempts)
             _fail(message, describe(error))
         else:
-            _finish(message, state=State.DONE)
+            _finish(message, state=State.DONE, **ERASED)
             logger.info("message_delivered key=%r attempt=%d", message.key, message.attempts)
 
 

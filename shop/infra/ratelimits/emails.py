@@ -8,9 +8,14 @@ from django.utils.crypto import salted_hmac
 
 
 def email_digest(request: HttpRequest, field: str) -> str:
-    """The same for every spelling that would find one account. A `json:` field is in a JSON body, else in a form."""
+    """A `json:` field is in a JSON body, and any other in a form."""
     email = _from_json(request, field.removeprefix("json:")) if field.startswith("json:") else request.POST.get(field)
-    plain = unicodedata.normalize("NFKC", str(email or "")).casefold().strip()
+    return digest_of(str(email or ""))
+
+
+def digest_of(email: str) -> str:
+    """The same for every spelling that would find one account."""
+    plain = unicodedata.normalize("NFKC", email).casefold().strip()
     return salted_hmac(__name__, plain.encode(errors="replace"), algorithm="sha256").hexdigest()[:32]
 
 

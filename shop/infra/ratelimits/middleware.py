@@ -1,18 +1,10 @@
-from django.http import HttpRequest, HttpResponse
-from django.utils.deprecation import MiddlewareMixin
-from redis import RedisError
+from django.http import HttpRequest
 
-from shop.infra.error_pages import page_for
-from shop.infra.refusals import RateLimited
+from shop.infra.error_pages import BeforeView
 
 from .enforcing import enforce_limits
 
 
-class PageRateLimits(MiddlewareMixin):
-    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
-        try:
-            if not request.path_info.startswith("/api/"):
-                enforce_limits(request, request.session)
-        except (RateLimited, RedisError) as error:
-            return page_for(request, error)
-        return None
+class RateLimits(BeforeView):
+    def check(self, request: HttpRequest, view_name: str) -> None:
+        enforce_limits(request, view_name)

@@ -1,9 +1,12 @@
 from datetime import datetime, timedelta
 
+from allauth.account.utils import passthrough_next_redirect_url
+from allauth.core import context
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils import dateformat, timezone
 from django.utils.encoding import escape_uri_path
 from django.utils.html import format_html, json_script
@@ -13,6 +16,7 @@ from shop.catalog.money import format_money, to_decimal
 from shop.infra.brand import Brand
 from shop.inventory.availability import Level
 from shop.inventory.models import Stock
+from shop.pages.links import links, links_for_mail
 from shop.sales.countries import countries
 from shop.sales.models import Offer, Sale, SaleState
 from shop.storefront.languages import FROM_THE_EDGE
@@ -21,6 +25,8 @@ from shop.storefront.words import WORDS
 register = template.Library()
 
 register.filter("money", format_money)
+register.simple_tag(links, name="page_links")
+register.simple_tag(links_for_mail)
 
 
 @register.simple_tag
@@ -32,6 +38,11 @@ def get_brand() -> Brand:
 def decimal(amount: int) -> str:
     """An amount for a script to read."""
     return f"{to_decimal(amount, settings.CURRENCY):f}"
+
+
+@register.simple_tag
+def is_demo() -> bool:
+    return bool(settings.DEMO_MODE)
 
 
 @register.simple_tag
@@ -90,6 +101,12 @@ def this_page(request: HttpRequest) -> str:
     query = request.GET.copy()
     query.pop(FROM_THE_EDGE, None)
     return escape_uri_path(request.path) + (f"?{query.urlencode()}" if query else "")
+
+
+@register.simple_tag
+def reset_url() -> str:
+    """django-allauth renders this link with no context, and it must keep `next`."""
+    return str(passthrough_next_redirect_url(context.request, reverse("account_reset_password"), "next"))
 
 
 @register.simple_tag

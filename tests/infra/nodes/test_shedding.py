@@ -8,9 +8,9 @@ from http.client import HTTPResponse
 
 import pytest
 
-from shop.api.problems import problem
 from shop.infra.nodes.busy import say_busy
 from shop.infra.nodes.queueing import RequestQueue
+from shop.infra.problems import problem
 from shop.infra.refusals import Busy
 
 from .web_nodes import THREADS

@@ -31,6 +31,7 @@ page_reset, api_reset = _form("/accounts/password/reset/", "email", "unused"), _
 DOORS = {
     "sign_in": [page_sign_in, api_sign_in, admin_sign_in],
     "sign_up": [page_sign_up, api_sign_up],
+    "code": [_form("/accounts/login/code/", "email", "unused"), _api("code/request")],
     "reset": [page_reset, api_reset],
 }
 

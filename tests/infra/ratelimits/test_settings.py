@@ -9,9 +9,11 @@ from tests.support.routes import routes_in
 
 # They take no password and send no mail, or belong to features of django-allauth that are off.
 NEED_NO_LIMIT = {
-    *("account_logout", "account_inactive", "account_email_verification_sent", "account_confirm_login_code"),
+    *("account_logout", "account_inactive"),
     *("account_reset_password_done", "account_reset_password_from_key_done"),
-    *("config", "current_session", "refresh", "confirm_login_code", "resend_email_verification_code"),
+    *("config", "current_session", "refresh"),
+    *("mfa_index", "mfa_view_recovery_codes", "mfa_download_recovery_codes", "authenticators"),  # They only show.
+    *("signup", "request_login_code", "verify_email"),  # Ours stand in for these, as api_signup and so on.
     *("manage_phone", "verify_phone", "resend_phone_verification_code"),
 }
 
@@ -20,7 +22,8 @@ def test_every_limit_hangs_on_real_views_and_no_account_view_is_forgotten(settin
     limited = {view for limit in settings.RATE_LIMIT_RULES.values() for view in limit.views}
     views = {route.name for route in routes_in(get_resolver().url_patterns)}
     assert limited - views == set()
-    unlimited = {view.split(":")[-1] for view in views - limited if view.startswith(("account_", "headless:"))}
+    of_accounts = ("account_", "headless:", "mfa_", "api_", "admin:user_")
+    unlimited = {view.split(":")[-1] for view in views - limited if view.startswith(of_accounts)}
     assert unlimited - NEED_NO_LIMIT == set()
 
 

@@ -21,7 +21,7 @@ def customer():
     return User.objects.create_user(EMAIL, PASSWORD)
 
 
-@pytest.mark.parametrize(("name", "tries"), [("sign_in", 10), ("sign_up", 10), ("reset", 5)])
+@pytest.mark.parametrize(("name", "tries"), [("sign_in", 10), ("sign_up", 10), ("code", 10), ("reset", 5)])
 def test_pages_api_and_admin_share_one_allowance_and_refuse_with_no_sql(name, tries, django_assert_num_queries):
     doors = DOORS[name]
     assert not any(refused(doors[number % len(doors)]()) for number in range(tries))
@@ -79,8 +79,7 @@ def test_500_shoppers_behind_one_address_may_sign_in_though_half_mistype_first(r
     def attempt(number):
         """The limits' part of a sign-in. The views would take most of a minute."""
         request = rf.post("/accounts/login/", f"login={number}@example.com", "application/x-www-form-urlencoded")
-        request.resolver_match = resolve(request.path)
-        enforce_limits(request, session=None)
+        enforce_limits(request, resolve(request.path).view_name)
         return request
 
     for number in range(250):

@@ -8,6 +8,7 @@ from django.core.management import BaseCommand, CommandError
 
 from shop.catalog.importing import BadFile, BadRows, plan_import, read_file, write_plan
 from shop.catalog.importing.limits import MOST_MEGABYTES
+from shop.dashboard.currency import check_currency
 
 
 class Command(BaseCommand):
@@ -20,6 +21,7 @@ class Command(BaseCommand):
         parser.add_argument("--sheet", default="", help="of a workbook that has products on several")
 
     def handle(self, *args: Any, file: str, dry_run: bool, encoding: str, sheet: str, **options: Any) -> None:
+        check_currency()
         try:
             with _open(file) as opened:
                 plan = plan_import(read_file(opened, encoding=encoding, sheet=sheet))

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.files.storage import storages
 from django.core.management import BaseCommand, call_command, get_commands
 
+from shop.infra.starting import run_start_steps
 from shop.infra.storage import MediaStorage
 
 
@@ -17,6 +18,7 @@ class Command(BaseCommand):
         if not settings.DEMO_MODE:
             call_command("check", deploy=True, fail_level="WARNING")
         call_command("migrate", interactive=False, verbosity=options["verbosity"])
+        run_start_steps()
         if settings.DEMO_MODE:
             if isinstance(storage := storages["default"], MediaStorage):
                 storage.ensure_bucket()

@@ -3,12 +3,14 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
+from shop.infra import quarantine
 from shop.infra.backups import dumps, objects
 from shop.infra.backups.command import FolderCommand
+from shop.infra.starting import run_start_steps
 
 
 class Command(FolderCommand):
-    help = "Fill an empty database, and what the bucket lacks, from a folder that `backup` wrote."
+    help = "Fill an empty database, and what the bucket lacks, from a backup. The shop is then in quarantine."
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
@@ -18,14 +20,17 @@ class Command(FolderCommand):
         chosen = None if only == "media" else _choose(folder, dump)
         if chosen:
             dumps.require_empty_database()
+        if only != "database" and not (folder / "media").is_dir():
+            raise CommandError(f"There is no folder {folder / 'media'}. To go without, add --only=database.")
+        quarantine.begin()  # Also for the bucket alone, which follows a pg_restore by hand.
         # The bucket first, so that after a failure in either the same command can be run again.
         if only != "database":
-            if not (folder / "media").is_dir():
-                raise CommandError(f"There is no folder {folder / 'media'}. To go without, add --only=database.")
             self.stdout.write(f"Objects put back in the bucket: {objects.upload(folder / 'media')}")
         if chosen:
             dumps.load(chosen)
-            self.stdout.write(f"Restored {chosen}. Before opening, run reconcile and audit: see docs/backup.md.")
+            self.stdout.write(f"Restored {chosen}.")
+        self.stdout.write("Sales are paused, and nothing goes out until `quarantine lift`. See docs/backup.md.")
+        run_start_steps()
 
 
 def _choose(folder: Path, name: str | None) -> Path:

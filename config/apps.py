@@ -1,0 +1,11 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class ProjectConfig(AppConfig):
+    name = "config"
+
+    def ready(self) -> None:
+        # So that `task.delay()` finds the broker. Not in __init__.py, which ./dev imports before Celery is installed.
+        import_module("config.celery")

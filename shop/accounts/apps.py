@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class AccountsConfig(AppConfig):
+    name = "shop.accounts"
+
+    def ready(self) -> None:
+        from . import second_factor, signing_up  # noqa: F401  (For their receivers.)

@@ -1,0 +1,1 @@
+from . import sessions  # noqa: F401  (So that workers know its handler.)

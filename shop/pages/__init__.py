@@ -1,0 +1,1 @@
+"""Terms, privacy, returns and contact, which staff write in the admin."""

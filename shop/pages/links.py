@@ -1,0 +1,41 @@
+"""Only a page that has been written is linked."""
+
+from django.conf import settings
+from django.core.cache import cache
+from django.urls import reverse
+from django.utils.translation import gettext_noop
+
+from shop.infra.refusals import Refusal
+
+from .models import Kind, Page, PageVersion
+
+CACHE_KEY = "pages"
+
+
+class TermsChanged(Refusal):
+    code = "terms_changed"
+    message = gettext_noop("The terms of sale have just changed. Read them, and then continue.")
+
+
+def written_pages() -> set[str]:
+    """Pages that use SQL anyway call this, and so keep the cache filled for those that must not."""
+    written = set(Page.objects.values_list("kind", flat=True))
+    cache.set(CACHE_KEY, written, timeout=None)
+    return written
+
+
+def links(written: set[str] | str = "") -> list[tuple[str, str]]:
+    """Titles and paths, with no SQL. A template that was not given `written` passes an empty string."""
+    known = written if isinstance(written, set) else cache.get(CACHE_KEY) or ()
+    return [(str(kind.label), reverse("page", args=[kind])) for kind in Kind if kind in known]
+
+
+def links_for_mail(terms: PageVersion | None = None) -> list[tuple[str, str]]:
+    """It may be read years later, so it links to the terms as they were."""
+    written, kept = set(Page.objects.values_list("kind", flat=True)), {terms.kind: terms} if terms else {}
+    pages = [kept.get(kind) or Page(kind=kind) for kind in Kind if kind in written]
+    return [(str(page), settings.SITE_URL + page.get_absolute_url()) for page in pages]
+
+
+def current_terms_id() -> int | None:
+    return PageVersion.objects.filter(kind=Kind.TERMS).values_list("id", flat=True).last()
