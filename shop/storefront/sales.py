@@ -9,7 +9,9 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
+from shop.catalog.currency import currency_mismatch
 from shop.infra.edge import shared_for_a_second
+from shop.infra.refusals import Unavailable
 from shop.orders.availability import current_availability
 from shop.pages.links import written_pages
 from shop.sales.models import Offer, Sale, SaleState
@@ -22,6 +24,8 @@ OFFERS_ON_HOME = 12  # Of each sale. Enough to find four products among their va
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
+    if currency_mismatch():  # It was changed under this node.
+        raise Unavailable
     now = timezone.now()
     offers = Offer.objects.select_related("variant__product").prefetch_related("variant__product__images")
     sales = (

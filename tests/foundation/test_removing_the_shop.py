@@ -16,7 +16,7 @@ from tests.support.databases import database_url, scratch_database
 from .recipe import CHECKING, paste, run, without_the_shop
 
 NAMES_OF_THE_SHOP = (
-    r"shop[./](catalog|checkout|dashboard|inventory|orders|payments|sales|storefront|waiting)\b"
+    r"shop[./](catalog|checkout|dashboard|inventory|orders|pages|payments|sales|storefront|waiting)\b"
     r"|loadtests|locale[/\"]|/sales/[\[m]|shop-only|STRIPE_|CHECKOUT_|GATEWAY_|locust:"
 )
 
@@ -38,7 +38,7 @@ def test_it_passes_djangos_checks_and_migrates_an_empty_database(copy, empty_dat
 
     assert "no issues" in manage("check")
     apps = set(re.findall(r"Applying (\w+)", manage("migrate")))
-    assert apps == {"account", "accounts", "admin", "auth", "contenttypes", "jobs", "outbox"}
+    assert apps == {"account", "accounts", "admin", "auth", "contenttypes", "jobs", "mfa", "outbox"}
     assert "No changes detected" in manage("makemigrations", "--check")
 
 

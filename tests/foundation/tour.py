@@ -1,6 +1,5 @@
 """Tests that test_removing_the_shop.py runs inside the copy, once the shop has gone."""
 
-import re
 from datetime import timedelta
 from importlib.util import find_spec
 
@@ -16,9 +15,9 @@ from shop.accounts.models import User
 from shop.infra.jobs import job
 from shop.infra.jobs.pulse import run_due_jobs
 from shop.infra.locks import Lock, store
-from shop.infra.outbox.delivery import deliver_due
 from shop.infra.storage import media
 from tests.support.patience import soon
+from tests.support.people import code_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -29,11 +28,10 @@ def test_the_shop_cannot_be_imported():
     assert [name for name in ("shop.orders", "shop.storefront", "loadtests") if find_spec(name)] == []
 
 
-def test_someone_signs_up_confirms_their_address_and_signs_in_again(client, mailoutbox):
+def test_someone_signs_up_confirms_their_address_and_signs_in_again(client):
     assert 'name="password1"' in client.get("/accounts/signup/").text
     client.post("/accounts/signup/", {"email": EMAIL, "password1": PASSWORD})
-    deliver_due()
-    client.post(re.search(r"/accounts/confirm-email/\S+", mailoutbox[0].body)[0])
+    client.post("/accounts/confirm-email/", {"code": code_for(EMAIL)})
     assert User.objects.get().emailaddress_set.get().verified
 
     browser = Client()

@@ -67,6 +67,8 @@ STOREFRONT = [
     page("/orders/{paid}/", buyer(200)),
     page("/orders/{charged}/back/", buyer(writes(302))),
     Row("/orders/{held}/cancel/", signed_in(302), buyer(writes(302))),
+    Row("/pages/{kind}/", anyone(200), NOT_ALLOWED),
+    Row("/pages/{kind}/{version}/", anyone(200), NOT_ALLOWED),
     Row("/language/{language}/", anyone(302), NOT_ALLOWED),
     Row("/favicon.ico", anyone(302), NOT_ALLOWED),
     Row("/brand/colours.css", anyone(200), NOT_ALLOWED),
@@ -108,6 +110,14 @@ ACCOUNT_PAGES = [
         signed_in(302, stranger=writes(302)),
         {"email": NEWCOMER, **TWICE},
     ),
+    Row(
+        "/accounts/login/code/",
+        signed_in(302, stranger=200),
+        signed_in(302, stranger=writes(SIGN_IN)),
+        {"email": NEWCOMER},
+    ),
+    Row("/accounts/data/", signed_in(200), signed_in(200)),
+    Row("/accounts/erase/", signed_in(200), signed_in(409) | {"another customer": writes(SIGN_IN)}),
     Row("/accounts/logout/", signed_in(200), anyone(SIGN_IN)),
     Row("/accounts/inactive/", anyone(200), NOT_ALLOWED),
     Row("/accounts/reauthenticate/", signed_in(200), signed_in(302), {"password": PASSWORD}),
@@ -115,14 +125,23 @@ ACCOUNT_PAGES = [
     page("/accounts/reauthenticate/code/confirm/", signed_in(302)),
     page("/accounts/login/code/confirm/", signed_in(302)),
     Row("/accounts/email/", signed_in(200), signed_in(writes(302)), {"email": NEWCOMER, "action_add": ""}),
-    Row("/accounts/confirm-email/", anyone(200), NOT_ALLOWED),
-    Row("/accounts/confirm-email/{email_key}/", anyone(200), signed_in(writes(SIGN_IN), stranger=writes(SIGN_IN))),
+    page("/accounts/confirm-email/", signed_in(302)),
+    Row("/accounts/confirm-email/{email_key}/", anyone(200), signed_in(writes(302), stranger=writes(SIGN_IN))),
     Row("/accounts/password/change/", signed_in(200), signed_in(writes(302)), {"oldpassword": PASSWORD, **TWICE}),
     Row("/accounts/password/set/", signed_in(302), signed_in(302), TWICE),
     Row("/accounts/password/reset/", anyone(200), anyone(writes(302)), {"email": SOMEONE}),
     Row("/accounts/password/reset/done/", anyone(200), NOT_ALLOWED),
     Row("/accounts/password/reset/key/{reset_key}/", anyone(302), anyone(302), TWICE),
     Row("/accounts/password/reset/key/done/", anyone(200), NOT_ALLOWED),
+    # None of the visitors has a second factor.
+    Row("/accounts/2fa/", signed_in(200), signed_in(405)),
+    page("/accounts/2fa/authenticate/", signed_in(302)),
+    page("/accounts/2fa/reauthenticate/", signed_in(302)),
+    Row("/accounts/2fa/totp/activate/", signed_in(200), signed_in(200), {"code": "wrong"}),
+    page("/accounts/2fa/totp/deactivate/", signed_in(404)),
+    Row("/accounts/2fa/recovery-codes/", signed_in(404), signed_in(405)),
+    Row("/accounts/2fa/recovery-codes/generate/", signed_in(200), signed_in(200)),
+    page("/accounts/2fa/recovery-codes/download/", signed_in(404)),
 ]
 
 AUTH = "/api/auth/app/v1"
@@ -138,9 +157,10 @@ ACCOUNT_API = [
     Row(
         f"{AUTH}/auth/signup",
         NOT_ALLOWED,
-        signed_in(409, stranger=writes(200)),
+        signed_in(409, stranger=writes(401)),
         {"email": NEWCOMER, "password": PASSWORD},
     ),
+    Row(f"{AUTH}/auth/code/request", NOT_ALLOWED, signed_in(writes(200), stranger=writes(401)), {"email": NEWCOMER}),
     Row(
         f"{AUTH}/auth/reauthenticate",
         signed_in(405, stranger=401),
@@ -154,7 +174,6 @@ ACCOUNT_API = [
         anyone(writes(200)),
         {"key": "{reset_key}", "password": NEW_PASSWORD},
     ),
-    Row(f"{AUTH}/auth/email/verify", anyone(400), signed_in(writes(200), stranger=writes(401)), {"key": "{email_key}"}),
     Row(
         f"{AUTH}/account/password/change",
         signed_in(405, stranger=401),
@@ -172,6 +191,15 @@ ACCOUNT_API = [
     ),
     # Steps of flows that nobody has begun, or that the shop does not use.
     page(f"{AUTH}/auth/code/confirm", anyone(409)),
+    Row(f"{AUTH}/auth/code/resend", NOT_ALLOWED, anyone(409)),
+    Row(f"{AUTH}/auth/email/verify", anyone(409), anyone(409), {"key": "{email_key}"}),
+    page(f"{AUTH}/auth/2fa/authenticate", anyone(401)),
+    Row(f"{AUTH}/auth/2fa/reauthenticate", signed_in(405, stranger=401), signed_in(400, stranger=401), {"code": "1"}),
+    Row(f"{AUTH}/account/authenticators", signed_in(200, stranger=401), signed_in(405, stranger=401)),
+    Row(
+        f"{AUTH}/account/authenticators/totp", signed_in(404, stranger=401), signed_in(400, stranger=401), {"code": "1"}
+    ),
+    Row(f"{AUTH}/account/authenticators/recovery-codes", signed_in(404, stranger=401), signed_in(400, stranger=401)),
     page(f"{AUTH}/auth/reauthenticate/code/confirm", signed_in(409, stranger=401)),
     Row(f"{AUTH}/auth/reauthenticate/code/resend", signed_in(405, stranger=401), signed_in(409, stranger=401)),
     Row(f"{AUTH}/auth/email/verify/resend", NOT_ALLOWED, anyone(409)),
@@ -261,12 +289,14 @@ ADMIN = [
     action("/admin/orders/order/", "fulfil", "{paid}", {"Fulfilment", *OWNER}, look=LOOKERS),
     action("/admin/orders/order/", "refund", "{paid}", {"Refunds", *OWNER}, look=LOOKERS),
     page("/admin/orders/order/export/", staff(LOOKERS, 200)),
+    *model_pages("pages/page", "{page}", look=MANAGERS, add=MANAGERS, change=MANAGERS, edit={"text": "New"}),
     # People
-    *model_pages("accounts/user", "{user}", look=OWNER, **everything(OWNER), edit={"email": NEWCOMER}),
+    *model_pages("accounts/user", "{user}", look=OWNER, add=OWNER, change=OWNER, edit={"is_staff": "on"}),
+    Row("/admin/accounts/user/{user}/email/", staff(OWNER, 200), staff(OWNER, writes(302)), {"email": NEWCOMER}),
+    Row("/admin/accounts/user/{user}/second_factor/", staff(OWNER, 200), staff(OWNER, writes(302))),
+    Row("/admin/accounts/user/{user}/erase/", staff(OWNER, 200), staff(OWNER, writes(302))),
     Row("/admin/accounts/user/{user}/password/", staff(OWNER, 200), staff(OWNER, writes(302)), TWICE),
     *model_pages("auth/group", "{group}", look=OWNER, **everything(OWNER), edit={"name": "Theirs"}),
-    *model_pages("account/emailaddress", "{email}", look=OWNER, **everything(OWNER), edit={"verified": "on"}),
-    action("/admin/account/emailaddress/", "make_verified", "{email}", OWNER, look=OWNER),
     # Operations
     *model_pages("jobs/jobrun", "{run}", look=MANAGERS),
     *model_pages("outbox/outboxmessage", "{message}", look=MANAGERS),

@@ -1,10 +1,10 @@
 """A shop with one of everything that an address can name, and its visitors. Each request finds it as it was made."""
 
 import json
+import time
 from typing import NamedTuple
 
 from allauth.account.forms import default_token_generator
-from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from allauth.account.utils import user_pk_to_url_str
 from django.conf import settings
 from django.contrib.auth.models import Group
@@ -13,6 +13,7 @@ from django.core.cache import caches
 from django.test import Client
 from django.utils import timezone
 
+from shop.accounts.changing_email import propose_email
 from shop.accounts.models import User
 from shop.catalog.importing import previews, read_file
 from shop.catalog.models import Product
@@ -23,7 +24,9 @@ from shop.infra.jobs.work import State
 from shop.infra.outbox.models import OutboxMessage
 from shop.inventory.models import StockAdjustment
 from shop.orders.models import Address
+from shop.pages.models import Page, PageVersion
 from tests.catalog.files import opened
+from tests.support.people import confirmed_user, link_for
 from tests.support.selling import buy, make_sale, verify_email
 
 from .access import PASSWORD, SIGN_IN, SOMEONE, STAFF, VISITORS, writes
@@ -41,6 +44,7 @@ class Scene:
     def __init__(self, till):
         self.people = {name: _person(name) for name in VISITORS if name != "stranger"}
         self.names = _sales_and_orders(till, self.people["buyer"]) | _catalogue() | _accounts() | _operations()
+        self.names |= _pages()
         self.snapshot, self.client = take_snapshot(), Client(raise_request_exception=False)
 
     def fill(self, text, **others):
@@ -56,6 +60,7 @@ class Scene:
         if visitor != "stranger":
             (token,) = sign_in([self.people[visitor]])
             headers["X-Session-Token"] = self.client.cookies[settings.SESSION_COOKIE_NAME] = token
+            _just_gave_password(self.client.session)
         options = {"content_type": "application/json"} if method == "post" and address.startswith("/api/") else {}
         data = json.loads(self.fill(json.dumps(form or {}), own_email=_email(visitor))) if method == "post" else None
         response = getattr(self.client, method)(self.fill(address), data, headers=headers, **options)
@@ -64,6 +69,13 @@ class Scene:
         text = place + response.getvalue().decode()
         answer = SIGN_IN if place.startswith(("/accounts/login/", "/admin/login/")) else response.status_code
         return Reply(writes(answer) if restore(self.snapshot) else answer, text)
+
+
+def _just_gave_password(session):
+    """Or the pages that ask for it again would all answer alike."""
+    session["account_authentication_methods_user"] = session["_auth_user_id"]
+    session["account_authentication_methods"] = [{"method": "password", "at": time.time(), "reauthenticated": True}]
+    session.save()
 
 
 def _email(name):
@@ -104,16 +116,20 @@ def _catalogue():
 
 
 def _accounts():
-    user = User.objects.create_user(SOMEONE, PASSWORD)
-    email = EmailAddress.objects.create(user=user, email=user.email, primary=True)
+    user = confirmed_user(SOMEONE, PASSWORD)
+    propose_email(confirmed_user("moving@example.com"), "moved@example.com")
     return {
         "user": user.pk,
-        "email": email.pk,
-        "email_key": EmailConfirmationHMAC(email).key,
+        "email_key": link_for("moved@example.com", "confirm-email").split("/")[-2],
         "reset_key": f"{user_pk_to_url_str(user)}-{default_token_generator.make_token(user)}",
         "group": Group.objects.create(name="Ours").pk,
         "language": "vi",
     }
+
+
+def _pages():
+    page = Page.objects.create(kind="terms", text="Ours")
+    return {"page": page.pk, "kind": page.kind, "version": PageVersion.objects.get().pk}
 
 
 def _operations():

@@ -6,13 +6,14 @@ import uuid
 import psycopg
 
 from tests.support.paying import ADDRESS
+from tests.support.people import CODE
 
 
 class Buyer:
     def __init__(self, shop):
         self.shop, self.session, self.email = shop, shop.visitor(), f"{uuid.uuid4().hex}@example.com"
-        answer = self.call("POST", "auth/app/v1/auth/signup", {"email": self.email, "password": uuid.uuid4().hex})
-        assert answer.ok, answer.text
+        answer = self.call("POST", "auth/app/v1/auth/code/request", {"email": self.email})
+        assert answer.status_code == 401, answer.text
         self.session.headers["X-Session-Token"] = answer.json()["meta"]["session_token"]
 
     def call(self, method, path, body=None):
@@ -20,9 +21,15 @@ class Buyer:
         return self.session.request(method, f"{self.shop.url}/api/{path}", json=body, headers=headers, timeout=40)
 
     def verified(self):
-        """With no mail, and so with no worker."""
+        """The code is read from the outbox, so no worker may be running."""
         with psycopg.connect(self.shop.settings["DATABASE_URL"]) as connection:
-            connection.execute("UPDATE account_emailaddress SET verified = true WHERE email = %s", [self.email])
+            query = "SELECT arguments->>'text' FROM outbox_outboxmessage WHERE arguments->'to' ? %s"
+            return self.type_code(connection.execute(query, [self.email]).fetchone()[0])
+
+    def type_code(self, mail):
+        answer = self.call("POST", "auth/app/v1/auth/code/confirm", {"code": re.search(CODE, mail)[0]})
+        assert answer.ok, answer.text
+        self.session.headers["X-Session-Token"] = answer.json()["meta"]["session_token"]
         return self
 
     def order(self):

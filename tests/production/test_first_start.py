@@ -9,8 +9,10 @@ import requests
 from websockets.sync.client import connect
 
 from deploy.local.places import ROOT
+from deploy.local.ports import free_port
 from tests.support.forms import form_of
 from tests.support.patience import wait_until
+from tests.support.people import totp
 
 from . import files
 from .buyers import Buyer, see_the_picture
@@ -34,7 +36,14 @@ def test_a_release_stops_at_settings_that_are_unfit(shop):
     assert "SECURE_SSL_REDIRECT" in result.stderr
 
 
-def test_the_first_admin_signs_in_over_tls(shop):
+def test_neither_a_release_nor_a_node_starts_in_another_currency(shop):
+    for command in (files.command_of("prepare"), files.command_of("web@", port=free_port())):
+        result = shop.execute(["/usr/bin/timeout", "60", *command], CURRENCY="JPY")
+        assert result.returncode == 1
+        assert "CURRENCY is JPY, but the prices are in USD" in result.stderr
+
+
+def test_the_first_admin_signs_in_over_tls_and_sets_up_a_second_factor(shop):
     password = "a password of my own"
     output(
         shop.manage("createsuperuser", "--no-input", "--email=Owner@example.com", DJANGO_SUPERUSER_PASSWORD=password)
@@ -43,6 +52,10 @@ def test_the_first_admin_signs_in_over_tls(shop):
     page = browser.get(f"{shop.url}/admin/", timeout=40)
     form = form_of(page) | {"username": "owner@example.com", "password": password}
     page = browser.post(page.url, form, headers={"Origin": shop.url}, timeout=40)
+    assert "/2fa/totp/activate/" in page.url
+    code = totp(re.search(r"\b[A-Z2-7]{32}\b", page.text)[0])
+    assert browser.post(page.url, form_of(page) | {"code": code}, headers={"Origin": shop.url}, timeout=40).ok
+    page = browser.get(f"{shop.url}/admin/", timeout=40)
     assert (page.status_code, page.url) == (200, f"{shop.url}/admin/")
     assert page.headers["Strict-Transport-Security"].startswith("max-age=3600")
     assert {cookie.name: cookie.secure for cookie in browser.cookies} == {"csrftoken": True, "sessionid": True}
@@ -79,13 +92,11 @@ def test_a_shopper_gets_mail_by_starttls_with_a_password_and_pays_by_stripes_web
     def mails():
         return requests.get(f"{mailbox}/search", {"query": f"to:{buyer.email}"}, timeout=40).json()["messages"]
 
-    wait_until(mails, "the mail that confirms the address")
+    wait_until(mails, "the mail with the code")
     mail = requests.get(f"{mailbox}/message/{mails()[0]['ID']}", timeout=40).json()
     assert mail["From"] == {"Name": "Corner Shop", "Address": "orders@example.com"}
-    link, browser = re.search(rf"{shop.url}/\S+confirm\S+", mail["Text"])[0], shop.visitor()
-    browser.post(link, form_of(browser.get(link, timeout=40)), headers={"Origin": shop.url}, timeout=40)
 
-    assert buyer.order().start_paying().pay().status == "paid"
+    assert buyer.type_code(mail["Text"]).order().start_paying().pay().status == "paid"
 
 
 def test_the_buckets_policy_shows_product_pictures_and_nothing_else(shop):

@@ -6,6 +6,7 @@ import time
 
 import psycopg
 import pytest
+import requests
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection as database
@@ -36,13 +37,26 @@ def test_a_shop_restored_into_an_empty_database_and_bucket_adds_up_and_sells(sho
     shop.move_to_empty_servers()
     output(shop.manage("restore", tmp_path))
 
+    def mails_to_the_first_buyer():
+        found = requests.get(f"{shop.local('mail')}/api/v1/search", {"query": f"to:{paid.email}"}, timeout=40)
+        return found.json()["messages"]
+
+    shop.start("web", "worker", "beat")
+    assert paid.call("GET", "v1/sales/drop").json()["state"] == "paused"
+    time.sleep(5 * settings.JOB_PULSE + 5)
+    assert not mails_to_the_first_buyer()
+    output(shop.manage("quarantine", "lift"))
+    wait_until(mails_to_the_first_buyer, "the mail that waited")
+    shop.supervisor.stop(["worker", "beat"])
+
     since = f"--since={time.strftime('%Y-%m-%d', time.gmtime(time.time() - 3600))}"
     found = shop.manage("reconcile", since)
     reference = lost.page.rpartition("/")[2]
     assert (found.returncode, found.stdout) == (1, f"{reference}\t$10.00\n")
     output(shop.manage("reconcile", since, "--refund", reference))
 
-    shop.start("web")
+    shop.python("from shop.sales.models import Sale; Sale.objects.update(paused=False)")
+    wait_until(lambda: paid.call("GET", "v1/sales/drop").json()["state"] == "open", "the sale to resume")
     assert (paid.status, paying.status) == ("paid", "paid")
     assert Buyer(shop).verified().order().start_paying().pay().status == "paid"
     # The lost account's id has gone to that new buyer, but its session has not.
