@@ -35,7 +35,7 @@ ACCOUNT_RATE_LIMITS = False
 ACCOUNT_LOGIN_BY_CODE_ENABLED = ACCOUNT_LOGIN_BY_CODE_SUPPORTS_RESEND = True
 ACCOUNT_LOGIN_BY_CODE_TIMEOUT = 15 * 60
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
-ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "shop.accounts.passwords.ResetTokens"
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "shop.accounts.reset_tokens.ResetTokens"
 
 # One address. A new one waits in the session, and not in the database, until its code is typed.
 ACCOUNT_EMAIL_VERIFICATION = "mandatory"

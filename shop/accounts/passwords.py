@@ -1,7 +1,4 @@
-from typing import Any
-
 from allauth.account.adapter import get_adapter
-from allauth.account.forms import EmailAwarePasswordResetTokenGenerator
 from django.utils.translation import gettext as _
 
 from .models import User
@@ -19,8 +16,3 @@ class TellOwner:
     def password_changed(self, password: str, user: User) -> None:
         if mailbox := user.mailbox:
             get_adapter().send_mail("account/email/password_changed", mailbox, {"user": user})
-
-
-class ResetTokens(EmailAwarePasswordResetTokenGenerator):  # type: ignore[misc]
-    def check_token(self, user: User, token: Any) -> bool:
-        return user.is_opened_by(user.email) and bool(super().check_token(user, token))

@@ -15,6 +15,7 @@ from deploy.local.ports import HOST, free_port
 from tests.support.forms import form_of
 from tests.support.monitoring import TOKEN, entries
 from tests.support.patience import listens, wait_until
+from tests.support.people import CODE
 
 IP = "127.77.66.55"
 EMAIL, PASSWORD = "quillon.zed@example.com", "marmalade-sky-4471"
@@ -51,12 +52,12 @@ def control(shop, tmp_path):
             nginx.kill()
 
 
-def mailed_link(shop, kind):
+def mailed(shop, pattern):
     def find():
         api = f"{shop.url('mail')}/api/v1"
         for mail in requests.get(f"{api}/search", {"query": f"to:{EMAIL}"}).json()["messages"]:
-            if found := re.search(rf"http\S+/{kind}/\S+", requests.get(f"{api}/message/{mail['ID']}").json()["Text"]):
-                return urlsplit(found[0]).path
+            if found := re.search(pattern, requests.get(f"{api}/message/{mail['ID']}").json()["Text"]):
+                return found[0]
 
     return wait_until(find)
 
@@ -71,10 +72,10 @@ def walk(shop, url):
         return browser.post(page.url, form_of(page) | fields, allow_redirects=False)
 
     signed_up = submit(f"/accounts/signup/?email={EMAIL}", email=EMAIL, password1=f"old-{PASSWORD}")
+    sale, code = shop.demo_sale(stock=1), mailed(shop, CODE)
+    assert submit("/accounts/confirm-email/", code=code).is_redirect
     assert submit("/accounts/password/reset/", email=EMAIL).is_redirect
-    sale = shop.demo_sale(stock=1)
-    confirm, reset = mailed_link(shop, "confirm-email"), mailed_link(shop, "key")
-    assert submit(confirm).is_redirect
+    reset = urlsplit(mailed(shop, r"http\S+/key/\S+")).path
     assert browser.post(url + reset, b"x" * (2**20 + 1)).status_code == 413  # For NGINX's error log.
     assert submit(reset, password1=PASSWORD, password2=PASSWORD).is_redirect
     assert browser.get(f"{url}/people/{EMAIL}/%0a%ff%22", headers={"Referer": url + reset}).status_code == 404
@@ -84,8 +85,7 @@ def walk(shop, url):
     order = shop.order(sale, token)
     page = shop.call("POST", f"/orders/{order.json()['id']}/payments", token, json={"address": ADDRESS})
     assert requests.post(page.json()["url"], {"outcome": "paid", "webhook": "once"}, allow_redirects=False).ok
-    links = [path.rstrip("/").rpartition("/")[2] for path in (confirm, reset)]
-    return signed_up, order, links, [token, *browser.cookies.values()]
+    return signed_up, order, [reset.rstrip("/").rpartition("/")[2]], [code, token, *browser.cookies.values()]
 
 
 def test_an_id_follows_a_buyer_from_nginx_into_celery_and_nothing_private_does(shop, control, tmp_path):

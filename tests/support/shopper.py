@@ -10,6 +10,7 @@ import requests
 from tests.support.browser import PATIENCE_MS
 from tests.support.patience import wait_until
 from tests.support.paying import ADDRESS
+from tests.support.people import CODE
 
 AXE = (files("axe_playwright_python") / "axe.min.js").read_text()
 SERIOUS_FINDINGS = """async (options) => (await axe.run({ resultTypes: ["violations"], ...options })).violations
@@ -40,6 +41,21 @@ class Shopper:
 
     def press(self, name):
         self.page.get_by_role("button", name=name).first.click()
+
+    def tap_twice(self, name):
+        """On a slow line, so that the browser gives up on the first answer and takes the second."""
+        line = self.page.context.new_cdp_session(self.page)
+        line.send("Network.enable")
+        speed = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+        line.send("Network.emulateNetworkConditions", speed | {"latency": 600})
+        with self.page.expect_event("load"), self.page.expect_event("requestfailed"):
+            button = self.page.get_by_role("button", name=name).first
+            button.evaluate("(button) => { button.click(); setTimeout(() => button.click(), 200) }")
+        line.detach()
+
+    def type_code(self, address, subject):
+        code = re.search(CODE, self.mail(address, subject))[0]
+        self.page.fill("[name=code]", code)
 
     def check_page(self):
         """On a phone in the light and on a desktop in the dark. It also answers for the pages before it."""
