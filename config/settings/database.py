@@ -41,4 +41,5 @@ DATABASE_TIMEOUTS = {"lock_timeout": "3s", "statement_timeout": "10s", "idle_in_
 AT_START: list[str] = [
     "shop.sales.quarantine.pause_sales",  # shop-only
     "shop.dashboard.currency.check_currency",  # shop-only
+    "shop.pages.links.written_pages",  # shop-only
 ]

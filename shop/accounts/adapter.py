@@ -8,6 +8,7 @@ from allauth.account.models import EmailAddress
 from allauth.account.utils import get_next_redirect_url
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.admin.models import CHANGE, LogEntry
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
@@ -75,6 +76,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             user.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
             if user.erased_at or not (is_signed_in or user.is_opened_by(email_address.email)):
                 return False
+            if user.is_moving and email_address.email != user.new_email:
+                self.add_message(request, messages.ERROR, message=_("The shop is changing this account's address."))
+                return False
             if not (user.email == email_address.email and user.is_confirmed):  # By another tab, perhaps.
                 if not self.take_address(request, email_address):
                     return False
@@ -92,6 +96,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
                 if (holder := others.first()) and not holder.is_confirmed:
                     holder.give_up_email("unconfirmed")
                 user.emails.filter(verified=False).exclude(email=email).delete()  # Or a typo would be told.
+                if email != user.email:  # For staff to see, and for erasure to find.
+                    LogEntry.objects.log_actions(user.pk, [user], CHANGE, "Gave up an address.")
                 if taken := bool(super().confirm_email(request, email_address)):
                     User.objects.filter(pk=user.pk).update(new_email="")
                 transaction.set_rollback(not taken)

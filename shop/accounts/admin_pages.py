@@ -53,7 +53,8 @@ def email(request: HttpRequest, page: admin.ModelAdmin, user: User) -> HttpRespo
         )
     about = (
         "We mail a link to the new address, which takes effect when it is opened. From now on the old address opens "
-        "nothing and gets no order mail, and their sessions end. Their password still works. "
+        "nothing and gets no order mail, and their sessions end. Their password still works, so change it "
+        "if someone else may have set it. "
         "To call it off, give the old address again."
     )
     return _ask(request, page, user, "Change the address", about, form=form)

@@ -23,11 +23,12 @@ class TakesOverUnconfirmed:
     def try_save(self: Any, request: HttpRequest) -> tuple[User | None, Any]:
         email, data = self.cleaned_data["email"], self.cleaned_data
         signing_up.begin(request, email, data.pop("password1", None) or data.pop("password", None))
+        self.account_already_exists |= bool(User.objects.moving_to(email))
         if not self.account_already_exists:
             with suppress(IntegrityError), transaction.atomic():
                 return super().try_save(request)  # type: ignore[misc, no-any-return]
         user = User.objects.filter(email=email).first()
-        if user and not user.is_confirmed and user.is_opened_by(email):
+        if user and not user.is_confirmed and user.is_opened_by(email) and not User.objects.moving_to(email):
             user.emails.get_or_create(email=email)
             return user, None
         self.account_already_exists = True  # So allauth mails them that, and shows what it shows everyone.
@@ -42,6 +43,9 @@ class SignsUpNewcomers:
     def clean_email(self) -> Any:
         adapter, request = get_adapter(), context.request
         email = adapter.clean_email(self.cleaned_data["email"])
+        if moving := User.objects.moving_to(email):  # The code does as well as the link that they were sent.
+            self._user = moving
+            return email
         user = User.objects.filter(email=email).first()
         if user is None and adapter.is_open_for_signup(request):
             with suppress(IntegrityError), transaction.atomic():

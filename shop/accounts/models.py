@@ -8,10 +8,22 @@ from django.db import models, transaction
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+ABANDONED = models.Q(last_login=None, password__startswith="!", is_staff=False, emailaddress__verified=False)
+
 
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        return self.get(email=self.normalize_email(username))
+        return self.exclude(ABANDONED).get(email=self.normalize_email(username))
+
+    def free_email(self, email: str) -> None:
+        """From someone who asked for a code, and never typed it."""
+        for holder in self.filter(ABANDONED, email=self.normalize_email(email)):
+            holder.give_up_email("unconfirmed")
+
+    def moving_to(self, email: str) -> "User | None":
+        """The account that an owner has given this address."""
+        is_taken = self.filter(email=email, emailaddress__verified=True).exists()
+        return None if is_taken else self.filter(new_email=email).exclude(email=email).first()
 
     @classmethod
     def normalize_email(cls, email: str | None) -> str:
@@ -25,6 +37,7 @@ class UserManager(BaseUserManager["User"]):
 
     def create_superuser(self, email: str, password: str | None = None, **fields: Any) -> "User":
         with transaction.atomic():
+            self.free_email(email)
             user = self.create_user(email, password, is_staff=True, is_superuser=True, **fields)
             user.vouch_for_email()
         return user
@@ -67,6 +80,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     def mailbox(self) -> str:
         """Where private mail may go, or nothing."""
         return self.email if not self.new_email and self.is_confirmed else ""
+
+    @property
+    def is_moving(self) -> bool:
+        return self.new_email not in {"", self.email}
 
     def is_opened_by(self, email: str) -> bool:
         """Whether a code or a link that was mailed there may sign someone in."""

@@ -83,6 +83,9 @@ class Account(PersonalData):
 class Records(PersonalData):
     """The admin's log, the outbox and jobs' errors."""
 
+    def export(self) -> dict[str, Any]:
+        return {"former_emails": sorted(set(self.emails()) - {self.user.email})}
+
     def emails(self) -> Iterable[str]:
         return self._log().values_list("object_repr", flat=True)
 

@@ -14,6 +14,7 @@ from django.contrib.auth.hashers import make_password
 from django.dispatch import receiver
 from django.http import HttpRequest
 
+from .changing_email import confirm_new_email
 from .models import User
 
 SIGN_UP = "sign_up"  # In the session: the address, and the hash of the password that was chosen for it.
@@ -40,6 +41,9 @@ def last_proof(request: HttpRequest, user: User | None) -> str | None:
 def _confirm_by_sign_in_code(request: HttpRequest, user: User, method: str, email: str = "", **step: Any) -> None:
     """Next, allauth would confirm the address without asking the adapter, so leave it nothing to confirm."""
     if method == "code" and not step.get("reauthenticated"):
+        if user.is_moving and email == user.new_email:
+            confirm_new_email(request, user)
+            user.refresh_from_db()
         unconfirmed = user.emails.filter(email=email, verified=False)
         if (address := unconfirmed.first()) and not get_adapter().confirm_email(request, address):
             unconfirmed.delete()

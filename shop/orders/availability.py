@@ -16,6 +16,7 @@ from django.utils.translation import gettext_noop
 from redis import RedisError
 
 from shop.catalog.models import PriceCurrency
+from shop.infra.quarantine import is_quarantined
 from shop.infra.refusals import Busy, NotFound, Unavailable
 from shop.inventory import snapshots
 from shop.inventory.availability import Availability, Level, OfferTerms, SaleTerms
@@ -96,6 +97,7 @@ def _load(slug: str) -> Availability | None:
     terms = sales.values(*SaleTerms.__annotations__).first()
     if terms is None:
         return None
+    terms["paused"] |= is_quarantined()
     offers, levels = {}, {}
     for stock in Stock.objects.filter(offer__sale=terms["id"]).select_related("offer__variant__product"):
         offer, variant = stock.offer, stock.offer.variant

@@ -1,13 +1,17 @@
 import pytest
+from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group
 from django.core.management import call_command
 
+from shop.accounts.changing_email import propose_email
+from shop.accounts.erasing import erase_customer
 from shop.accounts.models import User
 from shop.infra.outbox.delivery import deliver_due
 from tests.support.forms import form_of
 from tests.support.people import (
     OTHER_PASSWORD,
     PASSWORD,
+    OnApi,
     OnPages,
     code_for,
     confirmed_user,
@@ -205,3 +209,43 @@ def test_two_owners_cannot_remove_each_other(owner):
     first, second = User.objects.get(), User.objects.create_superuser(NEW, PASSWORD)
     race([without(owner, second, "is_active"), without(about_to_change(OnPages, NEW), first, "is_active")])
     assert User.objects.filter(is_active=True).count() == 1
+
+
+@pytest.mark.parametrize("kind", [OnPages, OnApi])
+def test_a_code_for_the_address_that_an_owner_gave_completes_the_change(kind):
+    propose_email(user := confirmed_user("was@example.com"), "is@example.com")
+    kind().sign_up("is@example.com")
+    (browser := kind()).sign_in_by_code("is@example.com")
+    assert browser.account == "is@example.com"
+    assert list(User.objects.values_list("pk", "email", "new_email")) == [(user.pk, "is@example.com", "")]
+
+
+@pytest.mark.parametrize("kind", [OnPages, OnApi])
+def test_the_password_cannot_undo_an_owners_change(kind):
+    propose_email(user := confirmed_user("was@example.com"), "is@example.com")
+    deliver_due()
+    (browser := kind()).sign_in(user.email)
+    browser.give_password_again()
+    browser.change_email("third@example.com")
+    browser.confirm(code_for("third@example.com"))
+    assert User.objects.values_list("email", "new_email").get() == ("was@example.com", "is@example.com")
+
+
+@pytest.mark.parametrize("way", ["command", "admin"])
+def test_an_abandoned_code_does_not_keep_an_address_from_staff(way, admin_client):
+    OnPages().ask_for_code(email := "boss@example.com")
+    if way == "command":
+        call_command("createsuperuser", "--no-input", f"--email={email}", verbosity=0)
+    else:
+        admin_client.post("/admin/accounts/user/add/", {"email": email, "password1": PASSWORD, "password2": PASSWORD})
+    assert User.objects.get(email=email).is_confirmed
+
+
+def test_erasure_finds_an_address_that_was_given_up():
+    (browser := OnPages()).sign_in((user := confirmed_user("was@example.com")).email)
+    browser.give_password_again()
+    browser.change_email("is@example.com")
+    browser.confirm(code_for("is@example.com"))
+    LogEntry.objects.create(user=user, action_flag=2, change_message="Wrote to was@example.com.")
+    erase_customer(user.pk)
+    assert "was@" not in str(list(LogEntry.objects.values()))

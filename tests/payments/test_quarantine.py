@@ -49,6 +49,8 @@ def test_nothing_is_sold_until_it_is_lifted_and_staff_resume_the_sale(till, admi
     quarantine("begin")
     admin_client.post(room(sale), {"step": "resume"})
     assert client.get("/api/v1/sales/drop").json()["state"] == "paused"
+    make_sale("new", stock={"B": 1})
+    assert client.get("/api/v1/sales/new").json()["state"] == "paused"
     with pytest.raises(PaymentsPaused):
         till.start(held)
 

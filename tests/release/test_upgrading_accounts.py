@@ -18,6 +18,8 @@ from . import dumps
 # Under the address that it has afterwards: `User.email`, then each row. `!` is confirmed, and `*` primary.
 STORED = {
     "mended": ("typo", "typo*", "mended!"),
+    "primary": ("half-changed", "half-changed", "primary*!"),
+    "reseen": ("reseen", "reseen", "replaced*!"),
     "single": ("single", "single*!", "never-confirmed"),
     "first": ("first", "first*!", "second!"),
     "colleague": ("colleague", "left-behind*!"),
@@ -51,6 +53,12 @@ def migrated(django_db_blocker):
                     'INSERT INTO account_emailaddress (user_id, email, verified, "primary") VALUES (%s, %s, %s, %s)',
                     [(ids[name], at(row), "!" in row, "*" in row) for row in rows],
                 )
+            cursor.execute(
+                "INSERT INTO django_admin_log "
+                "(action_time, object_id, object_repr, action_flag, change_message, content_type_id, user_id) "
+                "SELECT now(), %s, '', 2, %s, id, %s FROM django_content_type WHERE model = 'user'",
+                [ids["reseen"], '[{"changed": {"fields": ["Email"]}}]', ids["operator"]],
+            )
             one_order = "SELECT id FROM orders_order WHERE status = 'fulfilled' LIMIT 1"
             cursor.execute(f"UPDATE orders_order SET customer_id = %s WHERE id = ({one_order})", [ids["buyer"]])
             cursor.execute("SELECT count(*) FROM outbox_outboxmessage WHERE state = 'done' AND arguments != '{}'")
@@ -76,12 +84,15 @@ def test_each_signs_in_with_their_password_under_their_one_address(ids):
         assert user.is_confirmed == (name not in {"unconfirmed", "buyer"}), name
 
 
-@pytest.mark.parametrize("dropped", ["typo", "never-confirmed", "second", "left-behind", "mistyped", "stray", "buyer"])
+@pytest.mark.parametrize(
+    "dropped",
+    ["typo", "half-changed", "replaced", "never-confirmed", "second", "left-behind", "mistyped", "stray", "buyer"],
+)
 def test_no_other_mailbox_opens_an_account(ids, dropped):
     assert not opens(OnPages, at(dropped)) & set(ids.values())
 
 
-@pytest.mark.parametrize("name", ["mended", "wanted", "colleague"])
+@pytest.mark.parametrize("name", ["mended", "primary", "reseen", "wanted", "colleague"])
 def test_control_its_own_mailbox_does(ids, name):
     assert opens(OnPages, at(name)) == {ids[name]}
 

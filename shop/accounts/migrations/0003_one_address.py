@@ -20,8 +20,14 @@ def keep_one_address(apps: Any, schema_editor: Any) -> None:
         user: [row.email for row in sorted(user.emailaddress_set.all(), key=lambda row: row.pk) if row.verified]
         for user in users
     }
-    # The admin changed `User.email` alone, so the primary address is then another.
-    set_by_owner = set(others.filter(primary=True).values_list("user", flat=True))
+    log = apps.get_model("admin", "LogEntry").objects
+    user_type, _ = apps.get_model("contenttypes", "ContentType").objects.get_or_create(
+        app_label="accounts", model="user"
+    )
+    # The admin changed `User.email` alone. A "Make Primary" that failed halfway looks alike, but left it a row.
+    with_a_row = set(EmailAddress.objects.filter(email=F("user__email")).values_list("user", flat=True))
+    edits = log.filter(content_type=user_type, change_message__contains='"Email"').values_list("object_id", flat=True)
+    set_by_owner = set(others.filter(primary=True).values_list("user", flat=True)) - (with_a_row - set(map(int, edits)))
 
     unproven = [user for user in users if confirmed[user] and user.email not in confirmed[user]]
     moves = {user: confirmed[user][0] for user in unproven if user.pk not in set_by_owner}
@@ -37,6 +43,9 @@ def keep_one_address(apps: Any, schema_editor: Any) -> None:
             users = [each for each in users if each != holder]
         User.objects.filter(pk=user.pk).update(email=email)
 
+    for row in others:  # For erasure to find them.
+        entry = {"content_type": user_type, "object_id": row.user_id, "object_repr": row.email[:200], "action_flag": 2}
+        log.create(user_id=row.user_id, change_message="Gave up an address.", **entry)
     others.delete()
     for user in users:
         email, facts = (
@@ -65,6 +74,8 @@ class Migration(migrations.Migration):
     dependencies = [
         ("accounts", "0002_new_email_and_erasure"),
         ("account", "0009_emailaddress_unique_primary_email"),
+        ("admin", "0003_logentry_add_action_flag_choices"),
+        ("contenttypes", "0002_remove_content_type_name"),
         ("outbox", "0002_erase_delivered"),
     ]
 

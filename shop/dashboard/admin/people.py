@@ -9,7 +9,7 @@ from allauth.mfa.models import Authenticator
 from django import forms
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
-from django.contrib.auth.forms import UserChangeForm
+from django.contrib.auth.forms import AdminUserCreationForm, UserChangeForm
 from django.contrib.auth.models import Group
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
@@ -31,6 +31,12 @@ class RolesField(forms.ModelMultipleChoiceField):
         return f"{group.name}: {ROLES[group.name].summary}" if group.name in ROLES else group.name
 
 
+class NewUserForm(AdminUserCreationForm):
+    def clean_email(self) -> str:
+        User.objects.free_email(email := self.cleaned_data["email"])
+        return str(email)
+
+
 class RightsForm(UserChangeForm):
     def clean(self) -> dict[str, Any]:
         new, user = super().clean() or {}, self.instance
@@ -49,7 +55,7 @@ class RightsForm(UserChangeForm):
 
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin):
-    form = RightsForm
+    form, add_form = RightsForm, NewUserForm
     list_display = ["email", "roles", "is_active", "date_joined"]
     list_filter = ["is_staff", "groups", "is_active"]
     search_fields = ["email"]
@@ -69,7 +75,7 @@ class UserAdmin(auth_admin.UserAdmin):
 
     @admin.display(description="email")
     def address(self, user: User) -> str:
-        waiting = f", changing to {user.new_email}" if user.new_email not in {"", user.email} else ""
+        waiting = f", changing to {user.new_email}" if user.is_moving else ""
         return f"{user.email} ({'confirmed' if user.is_confirmed else 'not confirmed'}{waiting})"
 
     def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
