@@ -4,11 +4,13 @@ import gc
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
+
 from config import env
 from config.cores import usable_cores
 from shop.infra.database.connections import Connection
+from shop.infra.draining import drain_before_stopping
 from shop.infra.metrics.sharing import share_between_workers
-from shop.infra.nodes.master import Master
 from shop.infra.redis.warming import warm_pools
 
 share_between_workers()  # Before the code is loaded, and its metrics with it.
@@ -17,12 +19,11 @@ logger_class = "shop.infra.logs.gunicorn.Logger"
 wsgi_app = "config.wsgi"
 workers = env.whole_number("WEB_CONCURRENCY", usable_cores(), most=256)
 
-# With threads, a worker that waits on a lock or a payment gateway still serves others.
-worker_class = "shop.infra.nodes.worker.WebWorker"
-threads = env.whole_number("WEB_THREADS", 4, most=256)
+# A thread is made only when it is needed, and most just wait in a lane. There are more than NGINX's lanes can fill.
+worker_class = "shop.infra.draining.Worker"
+threads = 640
 
-# Load the code once and fork: workers start at once and share its memory. `Master` sees to reloading it.
-preload_app = True
+preload_app = True  # Workers start at once, and share the code's memory.
 
 keepalive = 75  # Longer than NGINX's `keepalive_timeout`.
 graceful_timeout = 30
@@ -31,14 +32,25 @@ worker_tmp_dir = "/dev/shm" if Path("/dev/shm").is_dir() else None  # A slow dis
 
 
 def on_starting(arbiter: Any) -> None:
-    Master.take_over(arbiter)
+    from shop.infra.starting import run_start_steps_before_forking
+
+    run_start_steps_before_forking()
 
 
 def when_ready(arbiter: Any) -> None:
+    is_web = arbiter.cfg.worker_class_str == worker_class
+    drain_before_stopping(settings.DRAIN_SECONDS, listeners=arbiter.LISTENERS if is_web else [])
     Connection.longest_wait = graceful_timeout
     gc.freeze()  # Or the collector would touch, and so copy, the memory that the workers share.
 
 
+def on_reload(arbiter: Any) -> None:
+    arbiter.log.warning("SIGHUP loads no new code. Restart the nodes one at a time: see docs/operating.md.")
+
+
 def post_worker_init(worker: Any) -> None:
     """Runs before the worker accepts a request, and so before it can answer the readiness probe."""
-    warm_pools(connections=threads + 1)  # One more, for the locks' watchdog.
+    from shop.infra.metrics.pools import watch_pools
+
+    watch_pools()
+    warm_pools(connections=settings.WEB_THREADS + 1)  # One more, for the locks' watchdog.

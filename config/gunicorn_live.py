@@ -5,7 +5,7 @@ from config.gunicorn import (  # noqa: F401
     control_socket_disable,
     graceful_timeout,
     logger_class,
-    on_starting,
+    on_reload,
     preload_app,
     when_ready,
     worker_tmp_dir,

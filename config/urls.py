@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from shop.api.webhooks import webhook  # shop-only
+from shop.infra.error_pages import unavailable
 from shop.infra.probes.report import report_for_staff
 
 urlpatterns = [
@@ -9,6 +10,7 @@ urlpatterns = [
     path("", include("shop.storefront.urls")),
     path("webhooks/<slug:name>", webhook),  # shop-only
     path("health/", report_for_staff, name="health"),
+    path("unavailable/<slug:outcome>/", unavailable, name="unavailable"),
     path("accounts/", include("shop.accounts.urls")),
     path("admin/", admin.site.urls),
 ]

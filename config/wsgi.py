@@ -9,7 +9,3 @@ application = get_wsgi_application()
 
 # Import every view now, so that Gunicorn's workers inherit them and no shopper waits for it.
 get_resolver().check()
-
-from shop.infra.starting import run_start_steps_before_forking  # noqa: E402
-
-run_start_steps_before_forking()

@@ -52,6 +52,7 @@ HEADLESS_CLIENTS = ("app",)
 # Every other view loads `request.user` first, and sends staff to their second factor. These must show nothing
 # that is for staff, and call `Identity.confirm()` before they write or show anything personal.
 VIEWS_WITHOUT_USER_QUERY: set[str] = {
+    "unavailable",
     # shop-only: begin
     # Most who call these are refused, and a refusal should cost no SQL.
     *("buy", "waiting_room", "api:place_order", "api:queue", "api:get_challenge"),

@@ -7,7 +7,7 @@ import environ
 from config import env
 from shop.infra.database.connections import Connection, check_without_round_trip
 
-from .site import WEB_THREADS
+from .nodes import WEB_THREADS
 
 _database = environ.Env.db_url_config(env.url("DATABASE_URL", "", ("postgres", "postgresql")))
 if not _database["NAME"]:
@@ -17,7 +17,7 @@ if not env.DEMO_MODE and str(_database["PASSWORD"]).startswith("demo-"):
 
 _pool = {
     "min_size": 1,
-    "max_size": env.whole_number("DATABASE_POOL_SIZE", WEB_THREADS),
+    "max_size": env.whole_number("DATABASE_POOL_SIZE", WEB_THREADS + 2),  # So that orders cannot take them all.
     "timeout": 3,
     "reconnect_timeout": 2,  # Then the next request tries afresh, where the pool would wait ever longer.
     "connection_class": Connection,
@@ -37,7 +37,7 @@ DATABASES: dict[str, dict[str, Any]] = {
 # Stored on the database role by `migrate`, so that they hold through a connection pooler too.
 DATABASE_TIMEOUTS = {"lock_timeout": "3s", "statement_timeout": "10s", "idle_in_transaction_session_timeout": "5s"}
 
-# Called by `prepare`, by `restore`, and as a web node loads.
+# Called by `prepare`, by `restore`, and as a web node starts.
 AT_START: list[str] = [
     "shop.sales.quarantine.pause_sales",  # shop-only
     "shop.dashboard.currency.check_currency",  # shop-only

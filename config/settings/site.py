@@ -50,11 +50,12 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "shop.infra.metrics.web.observe_requests",
-    "shop.infra.probes.answer_probes",
+    "shop.infra.probes.middleware.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "shop.storefront.middleware.language_and_policy",
     "shop.infra.bad_text.refuse_bad_text",
+    "shop.infra.lanes.take_turns",
     "shop.accounts.middleware.answer_double_taps",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -70,10 +71,6 @@ MIDDLEWARE = [
     "shop.accounts.middleware.CheckUser",
     "shop.infra.error_pages.RefusalPages",
 ]
-
-# Threads in each Gunicorn worker. WEB_CONCURRENCY is checked here too: Gunicorn would answer with a traceback.
-WEB_THREADS = env.whole_number("WEB_THREADS", 4, most=256)
-env.whole_number("WEB_CONCURRENCY", 1, most=256)
 
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"

@@ -1,6 +1,7 @@
 """The shop's own processes, and the settings they run with."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 from string import Template
@@ -62,8 +63,13 @@ def _node(stack: Stack, name: str, configuration: str) -> Program:
 def _nginx(stack: Stack) -> Program:
     folder = stack.folder("nginx")
 
-    def upstream(nodes: tuple[str, ...]) -> str:
-        return " ".join(f"server {HOST}:{stack.port(name)} max_fails=0;" for name in nodes)
+    def servers_of(nodes: tuple[str, ...], options: str) -> str:
+        return " ".join(f"server {HOST}:{stack.port(name)} {options};" for name in nodes)
+
+    def web_upstreams() -> str:
+        """Those of compose, with these nodes in them."""
+        blocks = re.findall(r"(?m)^upstream \w+ +{ server web.*", (folder / "compose-nodes.conf").read_text())
+        return re.sub(r"server \S+ resolve ([^;]+);", lambda found: servers_of(WEB_NODES, found[1]), "\n".join(blocks))
 
     def write_configuration() -> None:
         for shared in (ROOT / "deploy" / "nginx").glob("*.conf"):
@@ -72,8 +78,8 @@ def _nginx(stack: Stack) -> Program:
             # Started as root, its workers would be nobody, who may not be able to reach this folder.
             user="" if os.geteuid() else "user root;",
             listen=f"{HOST}:{stack.port('nginx')}",
-            web=upstream(WEB_NODES),
-            live=upstream(LIVE_NODES),
+            web=web_upstreams(),
+            live=servers_of(LIVE_NODES, "max_fails=0"),
             s3=f"{HOST}:{stack.port('s3')}",
         )
         (folder / "nginx.conf").write_text(text)

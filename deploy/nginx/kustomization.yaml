@@ -6,6 +6,7 @@ configMapGenerator:
     files:
       - cached.conf
       - kubernetes.conf
+      - lanes.conf
       - logging.conf
       - no-media.conf
       - site.conf

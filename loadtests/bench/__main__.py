@@ -9,6 +9,8 @@ from deploy.local.places import COMMAND
 BENCHMARKS = {
     "checkout": "orders and refusals a second under each strategy (the default)",
     "journey": "whole purchases a second, through the storefront's pages",
+    "flood": "the rest of the shop during a flood of orders or of sign-ins, and a burst",
+    "recovery": "the longest request when a sale with 2,000,000 orders loses Redis",
     "threads": "checkout by worker class, threads and pool size",
     "history": "checkout with no past orders and with a million",
     "soak": "a web worker's memory over 100,000 requests",

@@ -18,6 +18,12 @@ def page(path: str) -> bytes:
     return f"GET {path} {HEADERS}\r\n".encode()
 
 
+def post(path: str, body: object, token: str = "") -> bytes:
+    text, own = json.dumps(body), f"X-Session-Token: {token}\r\n" if token else ""
+    framing = f"Content-Type: application/json\r\nContent-Length: {len(text)}\r\n"
+    return f"POST {path} {HEADERS}{own}{framing}\r\n{text}".encode()
+
+
 def orders(sale: DemoSale, tokens: Iterable[str]) -> Iterator[bytes]:
     """Each token orders one unit, of the sale's offers in turn."""
     head = f"POST /api/v1/sales/{sale.sale}/orders {HEADERS}Content-Type: application/json\r\n"

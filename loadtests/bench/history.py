@@ -42,7 +42,7 @@ def main(arguments: list[str]) -> int:
 
     with temporary_rig() as rig:
         before = _measure(rig, "no past orders")
-        _fill(rig, rig.sale(), orders)
+        fill(rig, rig.sale(), orders)
         after = _measure(rig, f"{orders:,} past orders")
 
     print(f"With the history, checkout runs at {after[0] / before[0]:.2f} of its speed. The aim is {GOAL}.")
@@ -60,7 +60,7 @@ def _measure(rig: Rig, label: str) -> tuple[float, float]:
     return speed.rate, bare.rate
 
 
-def _fill(rig: Rig, past_sale: DemoSale, orders: int) -> None:
+def fill(rig: Rig, past_sale: DemoSale, orders: int) -> None:
     sample = rig.rush(past_sale, seconds=0, at_once=1).orders[0]
     with psycopg.connect(postgres.url(rig.stack), autocommit=True, options="-c statement_timeout=0") as database:
         database.execute("SET session_replication_role = replica")  # The copies' foreign keys need no checking.

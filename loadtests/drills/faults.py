@@ -9,7 +9,6 @@ import requests
 
 from deploy.local import application
 from deploy.local.redis_sentinel import SERVERS
-from deploy.local.reloading import reload_node
 from loadtests.processes import crash, frozen, restart, send, start, stop
 from loadtests.waiting import wait_for
 
@@ -21,13 +20,11 @@ OUTAGE_SECONDS = 5
 
 
 def rolling_deploy(scene: Scene) -> None:
-    """Migrate, replace every process in turn, then reload the web nodes."""
+    """Migrate, and replace every process in turn."""
     scene.management.run("migrate").check_returncode()
     for names in zip(application.WEB_NODES, application.LIVE_NODES, ("beat-1", "beat-2"), strict=True):
         restart(scene.stack, *names)
     restart(scene.stack, "worker")
-    for node in application.WEB_NODES:
-        reload_node(scene.stack, node)
 
 
 def worker_killed(scene: Scene) -> None:

@@ -4,8 +4,8 @@ from django.utils import timezone
 
 from shop.infra.fanout import Snapshot
 from shop.infra.refusals import NotFound
-from shop.inventory import snapshots
-from shop.orders.availability import current_availability
+from shop.snapshots import store
+from shop.snapshots.reading import current_availability
 
 from .schemas import SaleOut
 
@@ -15,14 +15,14 @@ class Sales:
 
     def read(self, topic: str) -> Snapshot | None:
         try:
-            availability = current_availability(topic.removeprefix(snapshots.TOPIC_PREFIX))
+            availability = current_availability(topic.removeprefix(store.TOPIC_PREFIX))
         except NotFound:
             return None
         now = timezone.now()
         return Snapshot(availability.version(now), SaleOut.of(availability, now).model_dump())
 
     def renew(self, topic: str) -> None:
-        snapshots.expire(topic.removeprefix(snapshots.TOPIC_PREFIX))
+        store.expire(topic.removeprefix(store.TOPIC_PREFIX))
 
 
 ROUTES = {r"/ws/(?P<topic>sales/[^/]+)/?": Sales()}

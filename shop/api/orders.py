@@ -5,9 +5,9 @@ from ninja import Header, Query, Router, Status
 from shop.checkout import placing
 from shop.checkout.request import KEY_PATTERN, OrderRequest
 from shop.infra.refusals import Invalid
-from shop.orders import cancelling
-from shop.orders.finding import find_order, orders_of
+from shop.orders import steps
 from shop.orders.models import KEY_LENGTH
+from shop.orders.steps import find_order, orders_of
 
 from .auth import SignedIn
 from .schemas import OrderIn, OrderList, OrderOut
@@ -45,4 +45,4 @@ def get_order(request: SignedIn, order_id: UUID) -> OrderOut:
 @router.post("/orders/{uuid:order_id}/cancel", response=OrderOut)
 def cancel_order(request: SignedIn, order_id: UUID) -> OrderOut:
     """Give a held order's units back."""
-    return OrderOut.of(cancelling.cancel_order(order_id=order_id, customer_id=request.user.pk))
+    return OrderOut.of(steps.cancel_order(order_id=order_id, customer_id=request.user.pk))

@@ -4,7 +4,7 @@ from ninja import Router
 
 from shop.infra.refusals import Invalid
 from shop.orders.addresses import AddressForm
-from shop.orders.finding import find_order
+from shop.orders.steps import find_order
 from shop.payments import starting
 
 from .auth import SignedIn

@@ -3,7 +3,7 @@ from typing import Annotated, Any, Literal
 from ninja import Header, Router
 from pydantic import BaseModel, Field
 
-from shop.orders.availability import read_snapshot
+from shop.snapshots.reading import read_snapshot
 from shop.waiting import room
 from shop.waiting.challenges import issue_challenge
 from shop.waiting.line import Place
@@ -39,19 +39,19 @@ class ChallengeOut(BaseModel):
 @router.post("/sales/{slug}/queue", response=PlaceOut, url_name="queue")
 def join_queue(request: SignedIn, slug: str, solution: str = SOLUTION) -> PlaceOut:
     """Take a place, or keep the one you have. A sale with no waiting room admits everyone."""
-    availability, _ = read_snapshot(slug)
+    availability = read_snapshot(slug)
     return PlaceOut.of(room.join_queue(availability, request.auth, solution=solution))
 
 
 @router.get("/sales/{slug}/queue", response=PlaceOut, url_name="queue")
 def get_place(request: SignedIn, slug: str) -> PlaceOut:
     """Your place. `not_admitted` means that you have none, and should join."""
-    availability, _ = read_snapshot(slug)
+    availability = read_snapshot(slug)
     return PlaceOut.of(room.find_place(availability, request.auth))
 
 
 @router.get("/sales/{slug}/queue/challenge", response=ChallengeOut)
 def get_challenge(request: SignedIn, slug: str) -> ChallengeOut:
     """What to solve before joining. The solution is good only for your account in this sale."""
-    availability, _ = read_snapshot(slug)
+    availability = read_snapshot(slug)
     return ChallengeOut(challenge=issue_challenge(availability.sale, request.auth))

@@ -3,7 +3,7 @@ from django.utils import timezone
 from ninja import Router
 
 from shop.infra.edge import shared_for_a_second
-from shop.orders.availability import current_availability
+from shop.snapshots.reading import current_availability
 
 from .schemas import SaleOut
 

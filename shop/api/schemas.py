@@ -13,9 +13,9 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from shop.catalog.models import SKU_LENGTH
 from shop.checkout.request import MOST_LINES, MOST_OF_A_LINE
-from shop.inventory.availability import Availability
 from shop.orders.models import Order, OrderLine, PaymentStatus, Status
 from shop.sales.models import SaleState
+from shop.snapshots.availability import Availability
 
 
 class LineIn(BaseModel):

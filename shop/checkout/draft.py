@@ -12,20 +12,17 @@ from psycopg.errors import ForeignKeyViolation
 
 from shop.accounts.identity import Identity
 from shop.infra.refusals import NotFound, NotSignedIn
-from shop.infra.statements import SqlFile, SqlFunction, Statement, insert, send
-from shop.inventory.availability import Availability, SaleTerms
+from shop.infra.statements import Statement, call, insert, refused_with, send
 from shop.inventory.models import NEVER_OVERSOLD
 from shop.inventory.moving import OutOfStock
-from shop.orders.limits import check_limit, refused_with
 from shop.orders.models import ONE_ORDER_FOR_A_KEY, Order, OrderLine
 from shop.orders.refusals import LimitReached
-from shop.waiting.eligibility import INELIGIBLE, check_eligible
+from shop.snapshots.availability import Availability, SaleTerms
+from shop.waiting.eligibility import INELIGIBLE
 
 from .refusals import NotOpen
 from .request import OrderRequest
 
-_LOCK_CUSTOMER = SqlFunction(__file__, "lock_customer.sql")
-_CHECK_OPEN = SqlFile(__file__, "check_open.sql")
 # Django leaves foreign keys for the commit, by when the stock row would be locked.
 _CHECK_FOREIGN_KEYS = Statement("SET CONSTRAINTS ALL IMMEDIATE")
 
@@ -53,14 +50,21 @@ class Draft:
     def save(self, *then: Statement) -> list[tuple[Any, ...]]:
         """Check and write everything but the stock, in one round trip. Returns the rows of the extra statements."""
         order = self.order
+        checks = call(  # In checks.sql.
+            "check_order",
+            customer=order.customer_id,
+            sale=order.sale_id,
+            products=[line.product_id for line in self.lines],
+            most=order.limit,
+            lapse_limit=self.sale.lapse_limit,
+            moment=order.created_at,
+        )
         try:
             return send(
                 _lock_customer(self.buyer),
                 insert([order]),  # Before the other checks: a replay comes before every refusal.
                 insert(self.lines),
-                _CHECK_OPEN(sale=order.sale_id, now=order.created_at),
-                check_eligible(self.sale, order.customer_id, now=order.created_at),
-                check_limit(order, self.lines, now=order.created_at),
+                checks,
                 _CHECK_FOREIGN_KEYS,
                 *then,
             )
@@ -96,7 +100,7 @@ def wait_for_orders_in_flight(buyer: Identity) -> None:
 
 
 def _lock_customer(buyer: Identity) -> Statement:
-    return _LOCK_CUSTOMER(customer=buyer.user_id, session_hash=buyer.session_hash)
+    return call("lock_customer", customer=buyer.user_id, session_hash=buyer.session_hash)
 
 
 def draft_order(request: OrderRequest, availability: Availability) -> Draft:

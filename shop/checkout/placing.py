@@ -1,4 +1,4 @@
-"""The one function that places an order."""
+"""The one function that places an order: read the snapshot, refuse or write, and publish the new stock."""
 
 import logging
 import time
@@ -8,20 +8,18 @@ from dataclasses import dataclass, replace
 from django.conf import settings
 
 from shop.infra.refusals import Busy, Invalid, ServerError, as_refusal
-from shop.inventory import snapshots
-from shop.inventory.availability import Availability, Level
 from shop.inventory.models import Stock
 from shop.inventory.moving import OutOfStock
-from shop.orders.availability import read_snapshot
-from shop.orders.finding import orders_of
-from shop.orders.lapsing import lapse_holds
 from shop.orders.models import Order, OrderLine
-from shop.waiting.room import tell_the_door
+from shop.orders.steps import lapse_holds, orders_of
+from shop.snapshots import store
+from shop.snapshots.availability import Availability, Level
+from shop.snapshots.reading import read_snapshot
+from shop.waiting.room import update_admission
 
 from . import metrics
-from .door import refusal_at_the_door
 from .draft import AlreadyPlaced, Draft, OwnHoldLapsed, draft_order, wait_for_orders_in_flight
-from .quick_no import refuse_quickly, shortage
+from .precheck import admission_refusal, precheck, shortage
 from .refusals import KeyReused
 from .request import OrderRequest
 from .strategies import get_strategy
@@ -38,44 +36,50 @@ class Placed:
     is_new: bool
 
 
-def place_order(request: OrderRequest) -> Placed:
-    """Hold all of the units for the buyer, or raise a `Refusal` and change nothing."""
+def place_order(request: OrderRequest, availability: Availability | None = None) -> Placed:
+    """Hold all of the units for the buyer, or raise a `Refusal` and change nothing.
+
+    Pass `availability` only if you have just read the snapshot with this request's key.
+    """
     try:
-        placed = _replay_refuse_or_place(request)
+        availability = availability or read_snapshot(
+            request.sale_slug, skus=request.quantities, digest=request.key_digest
+        )
+        placed = _replay_or_refuse(request, availability) or _place(request, availability)
     except Exception as error:
         metrics.outcome((as_refusal(error) or ServerError).code).inc()
         raise
     metrics.outcome("placed" if placed.is_new else "replayed").inc()
-    if placed.is_new:
-        log.info("order_placed order=%s sale=%d", placed.order.id, placed.order.sale_id)
     return placed
 
 
-def _replay_refuse_or_place(request: OrderRequest) -> Placed:
-    availability, seen_before = read_snapshot(request.sale_slug, skus=request.quantities, mark=request.mark)
-    if seen_before and (placed := _replay(request)):
+def _replay_or_refuse(request: OrderRequest, availability: Availability) -> Placed | None:
+    """None if PostgreSQL must decide."""
+    if (availability.key_was_seen or availability.keys_are_missing) and (placed := _replay(request)):
         return placed
+    for number, sku in enumerate(request.quantities):
+        if sku not in availability.offers:
+            raise Invalid({f"lines.{number}.sku": f"{sku} is not in this sale."})
 
-    _check_skus(request, availability)
-    # A request that was seen before may be committing on another node, so the snapshot may not refuse it.
-    if not seen_before:
-        refuse_quickly(availability, request)
-        # Marked first: should this node die after the commit, the retry must not be told "sold out".
-        snapshots.add_mark(request.sale_slug, request.mark)
-    elif refusal := refusal_at_the_door(availability.sale, request.buyer):
+    # A key that was seen before may be committing on another node, so the snapshot may not refuse it.
+    if not availability.key_was_seen:
+        precheck(availability, request)
+        # Before the write: should this node die after the commit, the retry must not be told "sold out".
+        store.remember_key(request.sale_slug, request.key_digest)
+    elif refusal := admission_refusal(availability, request.buyer):
         # With no turn, it can get the order that it has already made, and never a new one.
         wait_for_orders_in_flight(request.buyer)
         if placed := _replay(request):
             return placed
         raise refusal
-    return _place(request, availability)
+    return None
 
 
 def _place(request: OrderRequest, availability: Availability) -> Placed:
     for _ in range(ATTEMPTS):
         draft = draft_order(request, availability)
         try:
-            stock = _write(draft)
+            levels = _levels(draft, _write(draft))
         except AlreadyPlaced:
             if placed := _replay(request):
                 return placed
@@ -84,9 +88,10 @@ def _place(request: OrderRequest, availability: Availability) -> Placed:
         except OutOfStock:
             _reclaim_or_refuse(request, draft, availability)
         else:
-            snapshots.publish(request.sale_slug, _levels(draft, stock), mark=request.mark)
-            if availability.sale.queue_rate and not any(row.available for row in stock):
-                tell_the_door(request.sale_slug)
+            store.publish(request.sale_slug, levels, digest=request.key_digest)
+            if availability.sale.queue_rate and not any(level.available for level in levels.values()):
+                update_admission(request.sale_slug, replace(availability, levels=availability.levels | levels))
+            log.info("order_placed", extra={"order": draft.order.id, "sale": draft.order.sale_id})
             return Placed(draft.order, draft.lines, is_new=True)
     raise Busy
 
@@ -110,21 +115,15 @@ def _replay(request: OrderRequest) -> Placed | None:
     return Placed(order, lines, is_new=False)
 
 
-def _check_skus(request: OrderRequest, availability: Availability) -> None:
-    for number, sku in enumerate(request.quantities):
-        if sku not in availability.offers:
-            raise Invalid({f"lines.{number}.sku": f"{sku} is not in this sale."})
-
-
 def _reclaim_or_refuse(request: OrderRequest, draft: Draft, availability: Availability) -> None:
     """Take back lapsed holds. Returns if that makes another try worthwhile."""
     reclaimed = lapse_holds(Order.objects.filter(sale_id=draft.order.sale_id, lines__offer__in=draft.units))
     levels = _levels(draft, Stock.objects.filter(pk__in=draft.units))
-    snapshots.publish(request.sale_slug, levels)
+    store.publish(request.sale_slug, levels)
     if not reclaimed and (refusal := shortage(replace(availability, levels=levels), request.quantities)):
         raise refusal
 
 
 def _levels(draft: Draft, stock: Iterable[Stock]) -> dict[str, Level]:
     skus = {line.offer_id: line.sku for line in draft.lines}
-    return {skus[row.pk]: Level.of(row) for row in stock}
+    return {skus[row.pk]: row.level for row in stock}

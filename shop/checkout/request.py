@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from shop.accounts.identity import Identity
-from shop.orders.availability import request_mark
+from shop.snapshots.store import key_digest
 
 MOST_LINES = 50
 MOST_OF_A_LINE = 1000
@@ -20,5 +20,5 @@ class OrderRequest:
     quantities: Mapping[str, int]  # By SKU.
 
     @cached_property
-    def mark(self) -> str:
-        return request_mark(self.buyer.user_id, self.key)
+    def key_digest(self) -> str:
+        return key_digest(self.buyer.user_id, self.key)

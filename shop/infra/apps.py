@@ -3,7 +3,6 @@ from django.core.cache import close_caches
 from django.core.signals import request_finished
 from django.db.models.signals import post_migrate, pre_migrate
 
-from . import statements
 from .database import timeouts
 
 
@@ -16,5 +15,4 @@ class InfraConfig(AppConfig):
         auth = self.apps.get_app_config("auth")  # type: ignore[union-attr]
         pre_migrate.connect(timeouts.lift_timeouts, sender=auth)
         post_migrate.connect(timeouts.store_timeouts, sender=auth)
-        post_migrate.connect(statements.install_functions, sender=auth)
         request_finished.disconnect(close_caches)  # Redis's pools outlive a request, so it only takes time.

@@ -4,16 +4,19 @@ They need neither PostgreSQL nor Redis, which may be what failed.
 """
 
 import logging
+import random
 import sys
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext_lazy, gettext_noop
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
 
 from .problems import CsrfFailed, problem
-from .refusals import NotFound, Refusal, ServerError, as_refusal
+from .refusals import Busy, NotFound, Refusal, ServerError, as_refusal
 from .views import is_api
 
 log = logging.getLogger(__name__)
@@ -22,6 +25,16 @@ TEMPLATES = [
     "storefront/refusal.html",  # shop-only
     "refusal.html",
 ]
+UNAVAILABLE_TEMPLATES = [
+    "storefront/unavailable.html",  # shop-only
+    "refusal.html",
+]
+# What became of a request that got no answer.
+OUTCOMES = {
+    "page": gettext_lazy("The shop is very busy. Try again in a moment."),
+    "not-done": gettext_lazy("The shop is very busy, so what you sent was not carried out."),
+    "unknown": gettext_lazy("The shop did not answer, so what you sent may or may not have been carried out."),
+}
 TITLES = {
     403: gettext_lazy("That did not go through"),
     404: gettext_lazy("We cannot find that page"),
@@ -83,6 +96,31 @@ def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return render_with_refusal(request, TEMPLATES, {"title": title}, refusal)
 
 
+@require_safe
+@cache_control(public=True, max_age=60, stale_while_revalidate=86400)
+def unavailable(request: HttpRequest, outcome: str) -> HttpResponse:
+    """NGINX keeps this, and sends it as a 503 in place of a request that it could not pass on."""
+    if outcome not in OUTCOMES:
+        raise Http404
+    return HttpResponse(_unavailable_page(outcome))
+
+
+def shed(request: HttpRequest) -> HttpResponse:
+    """The same for a request that reached a node, and was not begun."""
+    if is_api(request):
+        response = problem(Busy())
+    else:
+        page = _unavailable_page("page" if request.method in {"GET", "HEAD"} else "not-done")
+        response = HttpResponse(page, status=503, headers={"Cache-Control": "no-store"})
+    response["Retry-After"] = random.randint(1, 4)
+    return response
+
+
+def _unavailable_page(outcome: str) -> str:
+    context = {"title": TITLES[503], "outcome": outcome, "refusal": Busy(str(OUTCOMES[outcome]))}
+    return render_to_string(UNAVAILABLE_TEMPLATES, context)
+
+
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     return refusal_page(request, BadRequest())
 
@@ -107,5 +145,5 @@ def server_error(request: HttpRequest) -> HttpResponse:
 def response_for(request: HttpRequest, error: Exception) -> HttpResponse | None:
     refusal = as_refusal(error)
     if refusal and refusal is not error:
-        log.warning("outage error=%r", error)
+        log.warning("outage", extra={"error": error})
     return refusal_page(request, refusal) if refusal else None

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib.sessions.backends import cache
-
-from .redis import call
+from django.core.cache import caches
 
 
 class SessionStore(cache.SessionStore):
@@ -12,10 +12,5 @@ class SessionStore(cache.SessionStore):
 
     def load(self) -> dict[str, Any]:
         # Django's own takes any error for "no such session", so that one timeout would sign the shopper out.
-        client = self._cache.client  # type: ignore[attr-defined]
-        stored = call(client.get_client(), "GET", str(client.make_key(self.cache_key)))
-        if stored is None:
-            self._session_key = None
-            return {}
-        data: dict[str, Any] = client.decode(stored)
-        return data
+        stored: dict[str, Any] | None = caches[settings.SESSION_CACHE_ALIAS].get(self.cache_key)
+        return super().load() if stored is None else stored

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import OperationalError, connection
 from django.utils.module_loading import import_string
 
-from .nodes.readiness import missing_migrations
+from .probes.readiness import missing_migrations
 
 
 def run_start_steps() -> None:

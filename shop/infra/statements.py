@@ -3,61 +3,36 @@
 Outside a transaction, PostgreSQL runs them as one and commits by itself: all of them happen, or none.
 """
 
-import re
-from collections.abc import Mapping, Sequence
-from datetime import datetime
+from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
-from uuid import UUID
+from typing import Any, NamedTuple
 
-import psycopg
-from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
 from django.db.models import Field, Model
 from django.db.models.expressions import DatabaseDefault
-from psycopg.sql import Literal
-
-_NEEDS_NO_ESCAPING = re.compile(r"[A-Za-z0-9 _.,()-]*")
+from psycopg.errors import RaiseException
 
 
 class Statement(NamedTuple):
     sql: str
-    params: Sequence[Any] | Mapping[str, Any] | None = None
+    params: Sequence[Any] = ()
 
 
-class SqlFile:
-    """Call it with its parameters to get a statement."""
-
-    def __init__(self, beside: str, name: str) -> None:
-        text = Path(beside).with_name(name).read_text()
-        self.sql = re.sub(r"(?m)^\s*--.*\n", "", text).strip().removesuffix(";")
-
-    def __call__(self, **params: Any) -> Statement:
-        return Statement(self.sql, params)
+def send(*statements: Statement) -> list[tuple[Any, ...]]:
+    """Returns the rows of all the statements, in order."""
+    with connection.cursor() as cursor:
+        cursor.execute(";\n".join(each.sql for each in statements), [p for each in statements for p in each.params])
+        return [row for result in cursor.results() if result.pgresult.nfields for row in result]
 
 
-class SqlFunction:
-    """The same for a function, named as its file, which `migrate` installs. PostgreSQL then plans it only once.
-
-    A plan made while a table was small is kept as it grows, so turn `enable_seqscan` off in the function.
-    Declare it in a module that is imported at start. Other arguments need another name, since old nodes call the old.
-    """
-
-    declared: ClassVar[list[Path]] = []
-
-    def __init__(self, beside: str, name: str) -> None:
-        self.path = Path(beside).with_name(name)
-        self.declared.append(self.path)
-
-    def __call__(self, **arguments: Any) -> Statement:
-        named = ", ".join(f"{name} => %({name})s" for name in arguments)
-        return Statement(f"SELECT FROM {self.path.stem}({named})", arguments)
+def call(function: str, **arguments: Any) -> Statement:
+    named = ", ".join(f"{name} => %s" for name in arguments)
+    return Statement(f"SELECT FROM {function}({named})", list(arguments.values()))
 
 
-def install_functions(*, using: str, **kwargs: Any) -> None:
-    with connections[using].cursor() as cursor:
-        for path in SqlFunction.declared:
-            cursor.execute(path.read_text())
+def refused_with(error: DatabaseError) -> str | None:
+    """The message that an SQL function raised, if that is what went wrong."""
+    return error.__cause__.diag.message_primary if isinstance(error.__cause__, RaiseException) else None
 
 
 def insert(objects: Sequence[Model]) -> Statement:
@@ -76,37 +51,6 @@ def insert(objects: Sequence[Model]) -> Statement:
                 params.append(field.get_db_prep_save(value, database))
         rows.append(f"({', '.join(row)})")
     return Statement(f"{head} VALUES {', '.join(rows)}", params)
-
-
-def send(*statements: Statement) -> list[tuple[Any, ...]]:
-    """Returns the rows of all the statements, in order."""
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        cursor.execute(";\n".join(_with_values(statement, cursor.connection) for statement in statements))
-        return [row for result in cursor.results() if result.pgresult.nfields for row in result]
-
-
-def _with_values(statement: Statement, database: psycopg.Connection) -> str:
-    def literal(value: Any) -> str:
-        # Most values are ids, counts, codes and times, which hold nothing that needs psycopg's slower quoting.
-        kind = type(value)
-        if kind is bool:
-            return str(value)
-        if isinstance(value, int) and value >= 0:
-            return str(int(value))
-        if isinstance(value, str) and (plain := _NEEDS_NO_ESCAPING.fullmatch(value)):
-            return f"'{plain[0]}'"
-        if kind is list and value and all(type(each) is int for each in value):
-            return f"ARRAY{value}"
-        if kind is UUID:
-            return f"'{value}'::uuid"
-        if kind is datetime and value.tzinfo:
-            return f"'{value.isoformat()}'::timestamptz"
-        return "NULL" if value is None else Literal(value).as_string(database)
-
-    sql, params = statement
-    if isinstance(params, Mapping):
-        return sql % {name: literal(value) for name, value in params.items()}
-    return sql if params is None else sql % tuple(map(literal, params))
 
 
 @cache

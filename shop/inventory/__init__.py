@@ -1,1 +1,1 @@
-"""Stock, how it changes, and its copy in Redis."""
+"""Stock, and how it changes."""

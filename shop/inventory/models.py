@@ -3,6 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 from shop.sales.models import Offer
+from shop.snapshots.availability import Level
 
 NEVER_OVERSOLD = "stock_is_never_oversold"
 MOST_UNITS = 1_000_000_000
@@ -24,6 +25,10 @@ class Stock(models.Model):
 
     def __str__(self) -> str:
         return f"{self.available:,} available, {self.held:,} held, {self.sold:,} sold"
+
+    @property
+    def level(self) -> Level:
+        return Level(self.version, self.available, self.held, self.sold)
 
     def hold(self, units: int) -> None:
         """Change this copy of the row. Saving it safely is the checkout strategy's job."""

@@ -38,7 +38,7 @@ class PaymentStatus(models.TextChoices):
     REFUNDED = "refunded"
 
 
-COUNTS_TOWARDS_LIMIT = [Status.HELD, Status.PAID, Status.FULFILLED]  # As in check_limit.sql.
+COUNTS_TOWARDS_LIMIT = [Status.HELD, Status.PAID, Status.FULFILLED]  # As in checkout/checks.sql.
 
 
 class OrderQuerySet(models.QuerySet["Order"]):

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from shop.accounts.personal_data import PersonalData, Traces
 
-from .finding import orders_of
 from .models import Address, Order, Status
+from .steps import orders_of
 
 
 class Orders(PersonalData):

@@ -5,8 +5,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from shop.infra import outbox
-from shop.orders.locking import lock_order
 from shop.orders.models import Status
+from shop.orders.steps import lock_order
 
 from .gateways import get_gateway
 from .models import Payment, State

@@ -7,10 +7,10 @@ from django.db import transaction
 
 from shop.infra import outbox
 from shop.inventory.moving import move_units
-from shop.orders.locking import lock_order
 from shop.orders.mail import mail_refund
 from shop.orders.models import Order, PaymentStatus, Status, units_of
 from shop.orders.refusals import WrongState
+from shop.orders.steps import lock_order
 
 from .gateways import GatewayError, get_gateway
 from .models import Payment, RefundReason, State

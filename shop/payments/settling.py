@@ -7,10 +7,8 @@ import logging
 
 from django.db import transaction
 
-from shop.orders.lapsing import lapse_holds
-from shop.orders.locking import lock_order
 from shop.orders.models import Order, Status
-from shop.orders.paying import CannotBePaid, pay_order
+from shop.orders.steps import CannotBePaid, lapse_holds, lock_order, pay_order
 
 from .gateways import Charge, ChargeState
 from .models import Payment, RefundReason, State, WebhookEvent

@@ -7,13 +7,12 @@ from django.db import transaction
 from django.urls import reverse
 
 from shop.infra import outbox
-from shop.orders.locking import lock_order
 from shop.orders.models import Address, Order, Status
-from shop.orders.paying import pay_order
 from shop.orders.refusals import WrongState
+from shop.orders.steps import lock_order, pay_order
 from shop.pages.links import TermsChanged, current_terms_id
 
-from .bulkhead import CannotPayNow, gateway_for_a_request
+from .calling import CannotPayNow, gateway_for_a_request
 from .closing import close_page
 from .gateways import PaymentRequest, get_gateway
 from .models import Payment, State

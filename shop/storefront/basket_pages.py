@@ -14,9 +14,9 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from shop.checkout.request import MOST_OF_A_LINE
 from shop.infra.refusals import NotFound
-from shop.orders.availability import current_availability
 from shop.orders.refusals import LimitReached
 from shop.sales.models import Offer, Sale
+from shop.snapshots.reading import current_availability
 
 from .basket import MOST_LINES, Basket, keep_basket, read_basket
 

@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 
 from shop.checkout.request import KEY_PATTERN, MOST_LINES, MOST_OF_A_LINE
 from shop.infra.refusals import NotFound
-from shop.inventory.availability import Availability
 from shop.orders.models import KEY_LENGTH
+from shop.snapshots.availability import Availability
 
 
 class BuyForm(forms.Form):

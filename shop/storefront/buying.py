@@ -16,9 +16,10 @@ from shop.checkout.refusals import KeyReused
 from shop.checkout.request import OrderRequest
 from shop.infra.error_pages import render_with_refusal
 from shop.infra.refusals import NotSignedIn, Refusal
-from shop.inventory.availability import Availability
-from shop.orders.availability import read_snapshot, request_mark
 from shop.orders.models import Order
+from shop.snapshots.availability import Availability
+from shop.snapshots.reading import read_snapshot
+from shop.snapshots.store import key_digest
 from shop.waiting.line import State
 from shop.waiting.room import find_place
 
@@ -39,17 +40,19 @@ def buy(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _buy(request: HttpRequest, slug: str, buyer: Identity) -> HttpResponse:
-    key = key_in(request)
-    availability, was_sent = read_snapshot(slug, mark=request_mark(buyer.user_id, key))
+    key = request.POST.get("key", "").strip() or key_in(request)
+    availability = read_snapshot(slug, digest=key_digest(buyer.user_id, key))
+    was_sent = availability.key_was_seen or availability.keys_are_missing
     form, refusal = BuyForm(request, availability), None
     if form.is_valid():
         try:
-            return _place(request, OrderRequest(buyer, slug, form.cleaned_data["key"], form.quantities))
+            return _place(request, OrderRequest(buyer, slug, key, form.quantities), availability)
         except NotSignedIn:
             raise
         except Refusal as error:
             refusal = error
-    elif was_sent and (order := _order_made(buyer, key)):  # They went back. A redirect would trap the Back button.
+    elif was_sent and (order := _order_made(buyer, key_in(request))):
+        # They went back. A redirect would trap the Back button.
         buyer.confirm()
         return render_with_refusal(request, "storefront/ordered.html", {"order": order}, None)
 
@@ -67,11 +70,11 @@ def _buy(request: HttpRequest, slug: str, buyer: Identity) -> HttpResponse:
     return render_with_refusal(request, "storefront/buy.html", context, refusal)
 
 
-def _place(request: HttpRequest, wish: OrderRequest) -> HttpResponse:
+def _place(request: HttpRequest, wanted: OrderRequest, availability: Availability) -> HttpResponse:
     try:
-        placed = place_order(wish)
+        placed = place_order(wanted, availability)
     except KeyReused:  # They went back and changed the quantity: show the order that this form made.
-        return redirect(_order_made(wish.buyer, wish.key) or "orders")
+        return redirect(_order_made(wanted.buyer, wanted.key) or "orders")
     ordered = {line.offer_id for line in placed.lines}
     rest = {offer_id: units for offer_id, units in read_basket(request).items() if offer_id not in ordered}
     return keep_basket(request, redirect(placed.order), rest)

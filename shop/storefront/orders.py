@@ -10,9 +10,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from shop.accounts.models import User
-from shop.orders.cancelling import cancel_order
-from shop.orders.finding import orders_of
 from shop.orders.refusals import WrongState
+from shop.orders.steps import cancel_order, orders_of
 
 from .shelf import first_pictures
 

@@ -15,8 +15,8 @@ from shop.accounts.models import User
 from shop.infra.error_pages import render_with_refusal
 from shop.infra.refusals import Refusal
 from shop.orders.addresses import AddressForm
-from shop.orders.finding import find_order
 from shop.orders.models import Address, Order, Status
+from shop.orders.steps import find_order
 from shop.pages.links import current_terms_id, written_pages
 from shop.payments.starting import ask_about_payment, start_payment
 

@@ -12,9 +12,9 @@ from django.views.decorators.http import require_safe
 from shop.catalog.currency import currency_mismatch
 from shop.infra.edge import shared_for_a_second
 from shop.infra.refusals import Unavailable
-from shop.orders.availability import current_availability
 from shop.pages.links import written_pages
 from shop.sales.models import Offer, Sale, SaleState
+from shop.snapshots.reading import current_availability
 
 from .shelf import shelf_of
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from shop.catalog.models import Product, ProductImage
-from shop.inventory.availability import Level
 from shop.sales.models import Offer
+from shop.snapshots.availability import Level
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from redis import RedisError
 from shop.accounts.identity import Identity
 from shop.infra.error_pages import refusal_page, render_with_refusal
 from shop.infra.refusals import Busy, NotSignedIn, Refusal, Unavailable
-from shop.inventory.availability import Availability
-from shop.orders.availability import read_snapshot
+from shop.snapshots.availability import Availability
+from shop.snapshots.reading import read_snapshot
 from shop.waiting.challenges import get_challenge, issue_challenge
 from shop.waiting.line import Place, State
 from shop.waiting.room import find_place, join_queue
@@ -39,7 +39,7 @@ def waiting_room(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _waiting_room(request: HttpRequest, slug: str, shopper: Identity) -> HttpResponse:
-    (availability, _), refusal = read_snapshot(slug), None
+    availability, refusal = read_snapshot(slug), None
     if request.method == "POST":
         try:
             join_queue(availability, shopper, solution=request.POST.get("solution", ""))

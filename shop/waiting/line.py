@@ -10,8 +10,8 @@ from django.conf import settings
 from django.utils import timezone
 
 from shop.infra.redis import Script, state_redis
-from shop.inventory.availability import Availability
 from shop.sales.models import SaleState
+from shop.snapshots.availability import Availability
 
 _LUA = Path(__file__).with_name("lua")
 _ASK = Script(_LUA / "admit.lua", _LUA / "ask.lua")

@@ -8,9 +8,9 @@ from redis import RedisError
 
 from shop.accounts.identity import Identity
 from shop.infra.refusals import Refusal
-from shop.inventory.availability import Availability
-from shop.orders.availability import read_snapshot
 from shop.sales.models import SaleState
+from shop.snapshots.availability import Availability
+from shop.snapshots.reading import read_snapshot
 
 from . import line
 from .challenges import check_solution
@@ -44,11 +44,11 @@ def join_queue(availability: Availability, shopper: Identity, *, solution: str =
     return line.ask(availability, shopper.user_id, join=True)
 
 
-def tell_the_door(slug: str) -> None:
+def update_admission(slug: str, availability: Availability | None = None) -> None:
     """Call it after a committed change that stops or starts admission, so that it counts from now."""
     try:
-        availability, _ = read_snapshot(slug)
+        availability = availability or read_snapshot(slug)
         if availability.sale.queue_rate:
             line.advance(availability)
     except (RedisError, OperationalError, Refusal) as error:  # The next shopper to ask will tell it.
-        log.warning("door_not_told error=%r", error)
+        log.warning("admission_not_updated", extra={"error": error})

@@ -4,8 +4,8 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from shop.inventory import snapshots
 from shop.orders.models import Order
+from shop.snapshots import store
 from tests.support.api import Shopper, problem
 from tests.support.selling import make_sale, run_out_of_time, stock_of
 
@@ -66,8 +66,8 @@ def test_another_customers_order_does_not_exist(shopper):
     ],
 )
 def test_the_quick_no_costs_no_sql(shopper, monkeypatch, django_assert_num_queries, terms, quantity, code):
-    monkeypatch.setattr(snapshots, "REBUILD_EVERY_MS", 60_000)
-    monkeypatch.setattr(snapshots, "USABLE_FOR_MS", 60_000)
+    monkeypatch.setattr(store, "REBUILD_EVERY_MS", 60_000)
+    monkeypatch.setattr(store, "USABLE_FOR_MS", 60_000)
     make_sale(**terms)
     shopper.get("/api/v1/sales/drop")
     with django_assert_num_queries(0):

@@ -3,20 +3,19 @@
 import time
 from functools import partial
 
-from shop.inventory import snapshots
-from shop.orders import availability
 from shop.orders.models import Order
+from shop.snapshots import reading, store
 from tests.support.racing import outcomes, race
 from tests.support.selling import buy, differences, make_buyer, make_buyers, make_sale, run_out_of_time
 
 
 def wait_for_the_lapse(monkeypatch):
     """With a snapshot that knows of the hold and is not rebuilt, so that checkout must do the reclaiming."""
-    monkeypatch.setattr(snapshots, "REBUILD_EVERY_MS", 60_000)
-    monkeypatch.setattr(snapshots, "USABLE_FOR_MS", 60_000)
-    monkeypatch.setattr(availability, "lapse_holds", lambda orders, wait: 0)
-    snapshots.expire("drop")
-    availability.current_availability("drop")
+    monkeypatch.setattr(store, "REBUILD_EVERY_MS", 60_000)
+    monkeypatch.setattr(store, "USABLE_FOR_MS", 60_000)
+    monkeypatch.setattr(reading, "lapse_holds", lambda orders, wait: 0)
+    store.expire("drop")
+    reading.current_availability("drop")
     while Order.objects.still_held().exists():
         time.sleep(0.05)
 
@@ -50,4 +49,4 @@ def test_a_crowd_shares_out_lapsed_units_exactly(strategy, monkeypatch):
 def test_the_page_shows_lapsed_units_as_available_again():
     make_sale(stock=1)
     run_out_of_time(buy(make_buyer()))
-    assert availability.current_availability("drop").levels["A"].available == 1
+    assert reading.current_availability("drop").levels["A"].available == 1

@@ -9,10 +9,10 @@ from shop.checkout import placing
 from shop.checkout.refusals import AllHeld, NotOpen, SoldOut
 from shop.infra.refusals import Busy, NotFound, NotSignedIn, as_refusal
 from shop.inventory.models import Stock
-from shop.orders.availability import current_availability
-from shop.orders.cancelling import cancel_order
 from shop.orders.models import Order
+from shop.orders.steps import cancel_order
 from shop.sales.models import Offer, Sale
+from shop.snapshots.reading import current_availability
 from tests.support.racing import meanwhile, race
 from tests.support.selling import buy, differences, make_buyer, make_sale, stock_of
 

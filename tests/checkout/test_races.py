@@ -6,9 +6,9 @@ from shop.catalog.models import Product
 from shop.checkout import draft
 from shop.dashboard.demo.sales import put_up
 from shop.infra.statements import Statement
-from shop.orders.cancelling import cancel_order
 from shop.orders.models import Order
 from shop.orders.refusals import LimitReached
+from shop.orders.steps import cancel_order
 from tests.support.racing import outcomes, race
 from tests.support.selling import buy, differences, make_buyer, make_buyers, make_sale, stock_of
 
@@ -44,7 +44,7 @@ def test_one_customer_with_ten_keys_at_once_gets_one_order(strategy):
 
 def test_control_without_the_customers_lock_passes_the_limit(monkeypatch):
     make_sale(stock=50)
-    monkeypatch.setattr(draft, "_LOCK_CUSTOMER", lambda **_: Statement("SELECT WHERE false"))
+    monkeypatch.setattr(draft, "_lock_customer", lambda _: Statement("SELECT WHERE false"))
     monkeypatch.setattr(draft, "_CHECK_FOREIGN_KEYS", Statement("SELECT FROM pg_sleep(0.3) WHERE random() < 0"))
     assert rush([make_buyer()] * 10)["ok"] > 1
     assert any("over the limit" in difference for difference in differences())

@@ -7,8 +7,8 @@ from django.utils import timezone
 from shop.checkout.refusals import NotOpen
 from shop.infra.outbox.delivery import deliver_due
 from shop.inventory.models import Stock, StockAdjustment
-from shop.orders.availability import current_availability
 from shop.sales.models import Sale
+from shop.snapshots.reading import current_availability
 from tests.support.racing import race
 from tests.support.selling import buy, differences, make_buyer, make_sale, stock_of
 

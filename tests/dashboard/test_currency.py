@@ -8,9 +8,9 @@ from django.core.management import CommandError, call_command
 from shop.catalog.currency import stored_currency
 from shop.catalog.models import Variant
 from shop.infra.starting import run_start_steps
-from shop.inventory import snapshots
 from shop.orders.models import Order
 from shop.sales.models import Offer, Sale
+from shop.snapshots import store
 from tests.support.api import problem
 from tests.support.selling import buy, differences, make_buyer, make_sale
 
@@ -26,7 +26,7 @@ def sale():
 
 def change_currency(*arguments):
     call_command("change_currency", *arguments, stdout=io.StringIO())
-    snapshots.expire("drop")
+    store.expire("drop")
 
 
 def prices():

@@ -95,12 +95,15 @@ def test_a_bad_restart_stops_nothing(running, name, settings, cause):
     assert running.ps() == before
 
 
-def test_reload_replaces_a_nodes_workers_and_keeps_its_master(running):
-    master = psutil.Process(running.ps()["live-1"]["pid"])
-    before = set(master.children())
+def test_reload_replaces_the_named_node_unless_the_code_does_not_load(running):
+    def pids():
+        return {name: row["pid"] for name, row in running.ps().items()}
+
+    before = pids()
+    assert "nothing was reloaded" in running.attempt("reload", WEB_THREADS="many").stderr
+    assert pids() == before
     running("reload", "live-1")
-    assert master.is_running()
-    assert len(set(master.children()) - before) == len(master.children()) == 1
+    assert [name for name, pid in pids().items() if pid != before[name]] == ["live-1"]
     assert "cannot be reloaded" in running.attempt("reload", "postgres").stderr
 
 

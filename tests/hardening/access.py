@@ -92,6 +92,7 @@ API = [
 
 MACHINES = [
     Row("/webhooks/{gateway}", NOT_ALLOWED, anyone(400), {"signed": "no"}),
+    Row("/unavailable/not-done/", anyone(200), NOT_ALLOWED),
     page("/health/", anyone(401) | dict.fromkeys(STAFF, 200)),
 ]
 

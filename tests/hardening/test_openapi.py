@@ -20,7 +20,7 @@ from werkzeug import Response
 
 from config.wsgi import application
 from shop.dashboard.demo.people import sign_in
-from shop.orders.cancelling import cancel_order
+from shop.orders.steps import cancel_order
 from tests.support.paying import ADDRESS, lapse
 from tests.support.selling import buy, make_buyer, make_sale
 

@@ -5,12 +5,10 @@ import re
 
 import pytest
 
+from shop.infra.draining import Worker
 from shop.infra.fanout.worker import DropsSlowReaders, LiveWorker
 from shop.infra.jobs.beat import Scheduler
 from shop.infra.jobs.broker import Consumer
-from shop.infra.nodes.master import Master
-from shop.infra.nodes.responses import WholeResponse
-from shop.infra.nodes.worker import WebWorker
 
 
 def overriding_nothing(kind):
@@ -20,11 +18,11 @@ def overriding_nothing(kind):
     return [name for name in methods if not hasattr(kind.__base__, name) and name not in own]
 
 
-@pytest.mark.parametrize("kind", [Master, WebWorker, WholeResponse, LiveWorker, DropsSlowReaders, Scheduler, Consumer])
+@pytest.mark.parametrize("kind", [Worker, LiveWorker, DropsSlowReaders, Scheduler, Consumer])
 def test_the_library_still_has_each_method_that_we_override(kind):
     assert overriding_nothing(kind) == []
 
 
 def test_control_a_method_that_the_library_has_dropped_is_found(monkeypatch):
-    monkeypatch.delattr(Master.__base__, "handle_term")
-    assert overriding_nothing(Master) == ["handle_term"]
+    monkeypatch.delattr(Worker.__base__, "accept")
+    assert overriding_nothing(Worker) == ["accept"]

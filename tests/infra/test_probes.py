@@ -10,7 +10,7 @@ from deploy.local.ports import HOST, free_port
 from shop.accounts.models import User
 from shop.infra.jobs.models import JobRun
 from shop.infra.jobs.registry import JOBS
-from shop.infra.nodes.readiness import missing_migrations, needed_migrations
+from shop.infra.probes.readiness import missing_migrations, needed_migrations
 from shop.infra.storage import media
 from tests.support.api import Shopper  # shop-only
 from tests.support.selling import make_sale  # shop-only

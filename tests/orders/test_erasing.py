@@ -14,9 +14,8 @@ from shop.infra.outbox.messages import HANDLERS
 from shop.infra.outbox.models import OutboxMessage
 from shop.infra.redis import state_redis
 from shop.inventory.moving import adjust_stock
-from shop.orders.fulfilling import fulfil_order
-from shop.orders.lapsing import lapse_holds
 from shop.orders.models import Address, Order
+from shop.orders.steps import fulfil_order, lapse_holds
 from shop.payments.refunding import refund_order
 from shop.sales.models import Offer
 from tests.payments.conftest import till  # noqa: F401

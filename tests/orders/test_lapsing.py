@@ -2,7 +2,7 @@ import pytest
 from django.utils import timezone
 
 from shop.infra.jobs import Run
-from shop.orders import jobs, lapsing
+from shop.orders import jobs, steps
 from shop.orders.models import Order
 from tests.support.racing import race
 from tests.support.selling import buy, differences, make_buyers, make_sale, run_out_of_time, stock_of
@@ -11,7 +11,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def test_two_sweeps_in_small_batches_return_each_unit_once(monkeypatch):
-    monkeypatch.setattr(lapsing, "BATCH", 2)
+    monkeypatch.setattr(steps, "BATCH", 2)
     make_sale(stock={"A": 10, "B": 20}, limit=2)
     standing, *lapsed = [buy(buyer, {"A": 1, "B": 2}) for buyer in make_buyers(10)]
     run_out_of_time(*lapsed)

@@ -9,9 +9,8 @@ import pytest
 from shop.infra.outbox.delivery import deliver_due
 from shop.infra.refusals import Refusal
 from shop.inventory.moving import adjust_stock
-from shop.orders.cancelling import cancel_order
-from shop.orders.fulfilling import fulfil_order
 from shop.orders.models import Order
+from shop.orders.steps import cancel_order, fulfil_order
 from shop.payments import refunding
 from shop.payments.closing import close_ended_payments
 from shop.payments.reconciling import reconcile_unpaid

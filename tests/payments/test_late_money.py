@@ -3,9 +3,8 @@ from functools import partial
 import pytest
 from django.core import mail
 
-from shop.orders.cancelling import cancel_order
-from shop.orders.lapsing import lapse_holds
 from shop.orders.models import Order
+from shop.orders.steps import cancel_order, lapse_holds
 from shop.payments import settling
 from shop.payments.models import Payment
 from tests.support.paying import lapse, state_of

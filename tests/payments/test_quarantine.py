@@ -6,16 +6,16 @@ from django.core.management import call_command
 from shop.infra.jobs.models import JobRun
 from shop.infra.jobs.pulse import run_due_jobs
 from shop.infra.outbox.delivery import deliver_due
-from shop.inventory import snapshots
-from shop.payments.bulkhead import PaymentsPaused
+from shop.payments.calling import PaymentsPaused
 from shop.sales.models import Sale
+from shop.snapshots import store
 from tests.dashboard.staff import ORDERS, room
 from tests.support.selling import buy, make_buyer, make_sale
 
 
 def quarantine(action):
     call_command("quarantine", action, stdout=(said := io.StringIO()))
-    snapshots.expire("drop")
+    store.expire("drop")
     return said.getvalue()
 
 

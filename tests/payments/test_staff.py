@@ -12,9 +12,8 @@ from shop.dashboard.jobs import mail_daily_summary
 from shop.infra.jobs import Run
 from shop.infra.outbox.delivery import retry
 from shop.infra.outbox.models import OutboxMessage
-from shop.orders.cancelling import cancel_order
-from shop.orders.fulfilling import fulfil_order
 from shop.orders.refusals import WrongState
+from shop.orders.steps import cancel_order, fulfil_order
 from shop.payments.refunding import refund_order
 from tests.support.paying import state_of
 from tests.support.racing import outcomes, race

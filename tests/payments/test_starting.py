@@ -1,11 +1,7 @@
-import threading
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 from django.db import connection
 
 from shop.orders.models import Address, Order
-from shop.payments import bulkhead
 from shop.payments.closing import close_ended_payments
 from shop.payments.gateways.demo import DemoGateway
 from shop.sales.models import Offer
@@ -73,27 +69,6 @@ def test_no_lock_or_transaction_is_open_while_the_gateway_is_called(held, monkey
     meanwhile(monkeypatch, DemoGateway, "start", look_and_buy)
     assert pay(*held).status_code == 200
     assert seen == [(0, "held")]
-
-
-def test_a_slow_gateway_never_gets_a_workers_last_thread(settings, monkeypatch):
-    settings.WEB_THREADS = 3
-    monkeypatch.setattr(bulkhead, "SLOW_SECONDS", 0.05)
-    inside, answer = threading.Barrier(3), threading.Event()
-
-    def slow_call():
-        with bulkhead.gateway_for_a_request():
-            inside.wait(30)
-            answer.wait(30)
-
-    with ThreadPoolExecutor() as threads:
-        calls = [threads.submit(slow_call) for _ in range(2)]
-        inside.wait(30)
-        with pytest.raises(bulkhead.CannotPayNow), bulkhead.gateway_for_a_request():
-            pass
-        answer.set()
-    assert [call.result() for call in calls] == [None, None]
-    with bulkhead.gateway_for_a_request() as gateway:
-        assert gateway.name == "demo"
 
 
 def test_a_free_order_needs_no_gateway(till):

@@ -83,7 +83,7 @@ def test_a_wrong_signature_amount_or_currency_is_refused_and_logged(till, order,
 def test_a_failure_half_way_stores_no_event_so_the_gateways_retry_works(till, order, monkeypatch):
     payment = till.charge(till.start(order))
     with monkeypatch.context() as patch:
-        patch.setattr("shop.orders.paying.move_units", lambda *args, **kwargs: 1 / 0)
+        patch.setattr("shop.orders.steps.move_units", lambda *args, **kwargs: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             till.tell(payment)
     assert (state_of(order), Payment.objects.get().state, mail.outbox) == (("held", "unpaid"), "open", [])

@@ -52,6 +52,7 @@ def test_the_first_admin_signs_in_over_tls_and_sets_up_a_second_factor(shop):
     page = browser.get(f"{shop.url}/admin/", timeout=40)
     form = form_of(page) | {"username": "owner@example.com", "password": password}
     page = browser.post(page.url, form, headers={"Origin": shop.url}, timeout=40)
+    page = browser.post(page.url, form_of(page) | {"password": password}, headers={"Origin": shop.url}, timeout=40)
     assert "/2fa/totp/activate/" in page.url
     code = totp(re.search(r"\b[A-Z2-7]{32}\b", page.text)[0])
     assert browser.post(page.url, form_of(page) | {"code": code}, headers={"Origin": shop.url}, timeout=40).ok

@@ -11,16 +11,16 @@ from shop.catalog.models import ProductImage
 from shop.dashboard.audit import audit
 from shop.infra.jobs.models import JobRun
 from shop.infra.jobs.pulse import run_due_jobs
-from shop.infra.nodes.readiness import missing_migrations
 from shop.infra.outbox.delivery import deliver_due
 from shop.infra.outbox.models import OutboxMessage
+from shop.infra.probes.readiness import missing_migrations
 from shop.infra.redis import state_redis
 from shop.infra.storage import media
-from shop.inventory import snapshots
 from shop.inventory.models import Stock
 from shop.orders.models import Order, PaymentStatus, Status
 from shop.payments.models import Payment
 from shop.sales.models import Sale
+from shop.snapshots import store
 from tests.support.api import problem
 from tests.support.patience import wait_until
 from tests.support.selling import differences
@@ -123,10 +123,10 @@ def test_an_idempotency_key_replays_after_the_sale_has_sold_out(facts):
 
 def test_a_new_node_reads_the_snapshot_of_an_old_one(facts, monkeypatch):
     for name in ("REBUILD_EVERY_MS", "USABLE_FOR_MS"):
-        monkeypatch.setattr(snapshots, name, 3_600_000)
-    snapshots.read("drop")  # Takes the turn to rebuild it, and does not.
+        monkeypatch.setattr(store, name, 3_600_000)
+    store.read("drop")  # Takes the turn to rebuild it, and does not.
 
-    availability = snapshots.read("drop").availability
+    availability = store.read("drop")
 
     rows = Stock.objects.filter(offer__sale__slug="drop").values_list("offer__variant__sku", "available")
     assert {sku: level.available for sku, level in availability.levels.items()} == dict(rows)

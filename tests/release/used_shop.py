@@ -17,15 +17,14 @@ from shop.dashboard.control.auditing import ask_for_audit
 from shop.infra.jobs.models import JobRun
 from shop.infra.jobs.pulse import run_due_jobs
 from shop.infra.outbox.delivery import deliver_due
-from shop.inventory import snapshots
 from shop.inventory.moving import adjust_stock
-from shop.orders.availability import CLOCK_SLACK, read_snapshot
-from shop.orders.cancelling import cancel_order
-from shop.orders.fulfilling import fulfil_order
 from shop.orders.models import Order
+from shop.orders.steps import cancel_order, fulfil_order
 from shop.payments.closing import close_ended_payments
 from shop.payments.refunding import refund_order
 from shop.sales.models import LONGEST_HOLD, LONGEST_TURN, SLOWEST_QUEUE, Sale
+from shop.snapshots import store
+from shop.snapshots.reading import CLOCK_SLACK, read_snapshot
 from tests.support.patience import wait_until
 from tests.support.paying import lapse
 from tests.support.selling import buy, make_sale, verify_email
@@ -107,7 +106,7 @@ def _sell_out(till, buyer):
     # Until a rebuild would no longer find the order: from then on, only its stored mark lets a replay through.
     time.sleep(CLOCK_SLACK.total_seconds() + 1)
     for slug in ("drop", "last-one"):
-        snapshots.expire(slug)
+        store.expire(slug)
         read_snapshot(slug)
     order = Order.objects.get(idempotency_key="the-last-one")
     return {"sale": "last-one", "key": order.idempotency_key, "sku": "LAST", "order": str(order.id)}

@@ -7,17 +7,14 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
 import pytest
 import requests
 
 from deploy.local.ports import HOST
-from deploy.local.reloading import reload_node
-from deploy.local.supervisor import Supervisor
 from tests.support.monitoring import TOKEN
 from tests.support.patience import soon, wait_until
 from tests.support.paying import ADDRESS
-from tests.support.running_shop import answers
+from tests.support.running_shop import answers, frozen
 
 
 @pytest.fixture(scope="module")
@@ -28,22 +25,6 @@ def sale(shop):
 @pytest.fixture(scope="module")
 def buyers(sale):
     return iter(sale.tokens)
-
-
-@contextlib.contextmanager
-def frozen(shop, name):
-    parent = psutil.Process(Supervisor(shop.stack).processes()[name]["pid"])
-    parent.suspend()
-    family = [parent, *parent.children(recursive=True)]
-    try:
-        for process in family:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                process.suspend()
-        yield
-    finally:
-        for process in family:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                process.resume()
 
 
 @contextlib.contextmanager
@@ -77,13 +58,11 @@ def health(shop):
     return {name for name, state in response.json()["checks"].items() if state != "ok"}
 
 
-def test_a_reload_and_a_restart_under_load_fail_no_request(shop, sale, buyers):
+def test_replacing_one_node_at_a_time_under_load_fails_no_request(shop, sale, buyers):
     with posting(shop, sale, next(buyers)) as seen:
         soon(lambda: len(seen) > 10)
-        with ThreadPoolExecutor() as threads:
-            reloading = threads.submit(reload_node, shop.stack, "web-1")
-            shop.restart("web-2")
-        reloading.result()
+        shop.restart("web-1")
+        shop.restart("web-2")
     assert set(seen) <= {200, 201, 429}  # Only a node can have said that there were too many tries.
 
 
@@ -114,11 +93,14 @@ def test_nginx_repeats_a_get_that_a_node_dropped_but_never_a_post(shop):
             threading.Thread(target=drop_every_request, args=[listener], daemon=True).start()
             gets = answers(shop.call("GET", "/orders") for _ in range(8))
             posts = answers(shop.call("POST", "/sales/any/queue") for _ in range(8))
+            api_posts = heard["POST"]
+            pages = [requests.post(f"{shop.url()}/basket/") for _ in range(8)]
             listener.shutdown(socket.SHUT_RDWR)
     finally:
         shop.start("web-1")
     assert (gets, heard["GET"] > 0) == ({"not_signed_in": 8}, True)
-    assert posts["unavailable"] == heard["POST"] > 0
+    assert posts["unavailable"] == api_posts > 0
+    assert sum("may or may not have been carried out" in page.text for page in pages) == heard["POST"] - api_posts > 0
 
 
 def test_with_postgres_frozen_buyers_are_told_and_nodes_are_alive_but_not_ready(shop, sale, buyers):

@@ -8,9 +8,9 @@ from django.utils import translation
 from config.env import ROOT
 from shop.catalog.money import format_money
 from shop.infra.outbox.delivery import deliver_due
-from shop.orders.fulfilling import fulfil_order
 from shop.orders.mail import mail_refund
 from shop.orders.models import Order
+from shop.orders.steps import fulfil_order
 from shop.payments.models import RefundReason
 from shop.sales.countries import countries
 from shop.sales.models import Offer

@@ -14,8 +14,8 @@ from shop.catalog.models import Product, ProductImage
 from shop.infra.brand import DARK_CARD, WHITE, Brand, contrast
 from shop.infra.refusals import RateLimited
 from shop.infra.sessions import SessionStore
-from shop.orders.availability import current_availability
 from shop.sales.models import Offer
+from shop.snapshots.reading import current_availability
 from shop.storefront import basket_pages, sales
 from tests.support.selling import buy, make_buyer, make_sale
 

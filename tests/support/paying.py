@@ -6,8 +6,8 @@ from django.test import Client
 
 from deploy.local.ports import HOST, free_port
 from shop.infra.outbox.delivery import deliver_due
-from shop.orders.lapsing import lapse_holds
 from shop.orders.models import Address, Order
+from shop.orders.steps import lapse_holds
 from shop.payments.models import Payment
 from shop.payments.starting import start_payment
 

@@ -1,11 +1,13 @@
 """Drive a whole stack from outside, as a shopper's program and an operator would."""
 
+import contextlib
 import time
 import uuid
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+import psutil
 import requests
 
 from deploy.local import application, lifecycle
@@ -79,3 +81,19 @@ class RunningShop:
 def answers(responses):
     """How many got each answer: the status of a success, or the code of a refusal."""
     return Counter(response.status_code if response.ok else response.json()["code"] for response in responses)
+
+
+@contextlib.contextmanager
+def frozen(shop, name):
+    parent = psutil.Process(Supervisor(shop.stack).processes()[name]["pid"])
+    parent.suspend()
+    family = [parent, *parent.children(recursive=True)]
+    try:
+        for process in family:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.suspend()
+        yield
+    finally:
+        for process in family:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.resume()

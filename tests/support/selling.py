@@ -13,10 +13,10 @@ from shop.checkout.placing import place_order
 from shop.checkout.request import OrderRequest
 from shop.dashboard.audit import audit
 from shop.dashboard.demo.sales import put_up
-from shop.inventory import snapshots
 from shop.inventory.models import Stock
 from shop.orders.models import Order
 from shop.sales.models import Sale
+from shop.snapshots import store
 
 PRICE = 1000
 
@@ -53,7 +53,7 @@ def run_out_of_time(*orders):
     """As if the holds' time had passed, and with it the snapshot's second."""
     Order.objects.filter(id__in=[order.id for order in orders]).update(expires_at=timezone.now() - timedelta(seconds=1))
     for order in orders:
-        snapshots.expire(order.sale.slug)
+        store.expire(order.sale.slug)
 
 
 def stock_of(sku="A"):

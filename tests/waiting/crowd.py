@@ -6,9 +6,9 @@ from django.db.models import F
 
 from shop.accounts.identity import Identity
 from shop.infra.redis import state_redis
-from shop.inventory import snapshots
-from shop.orders.availability import current_availability
 from shop.sales.models import Sale
+from shop.snapshots import store
+from shop.snapshots.reading import current_availability
 from shop.waiting import line, room
 from tests.support.selling import make_buyers, make_sale
 
@@ -43,7 +43,7 @@ def positions(buyers):
 
 def change_sale(**terms):
     Sale.objects.update(**terms)
-    snapshots.expire("drop")
+    store.expire("drop")
 
 
 def pass_time(seconds):

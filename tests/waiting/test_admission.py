@@ -6,8 +6,7 @@ from django.utils import timezone
 
 from shop.accounts.models import User
 from shop.inventory.moving import adjust_stock
-from shop.orders.cancelling import cancel_order
-from shop.orders.paying import pay_order
+from shop.orders.steps import cancel_order, pay_order
 from shop.waiting.refusals import NotAdmitted
 from tests.support.forms import form_of
 from tests.support.selling import buy, make_buyer, run_out_of_time

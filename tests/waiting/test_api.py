@@ -9,8 +9,8 @@ from django.test import Client
 from django.utils import timezone
 
 from shop.dashboard.demo.people import sign_in
-from shop.inventory import snapshots
 from shop.sales.models import Sale
+from shop.snapshots import store
 from shop.waiting.challenges.proof_of_work import ProofOfWork
 from tests.support.api import Shopper, problem
 from tests.support.selling import make_sale
@@ -34,8 +34,8 @@ def test_a_place_is_the_same_on_a_reload_and_on_another_device():
 
 
 def test_asking_and_being_turned_away_cost_no_sql(monkeypatch, django_assert_num_queries):
-    monkeypatch.setattr(snapshots, "REBUILD_EVERY_MS", 600_000)
-    monkeypatch.setattr(snapshots, "USABLE_FOR_MS", 600_000)
+    monkeypatch.setattr(store, "REBUILD_EVERY_MS", 600_000)
+    monkeypatch.setattr(store, "USABLE_FOR_MS", 600_000)
     make_queue()
     line_up(1)
     shopper = Shopper()

@@ -7,8 +7,8 @@ from django.db.models import F
 from shop.accounts.models import User
 from shop.checkout.strategies import STRATEGIES
 from shop.infra.refusals import NotSignedIn
-from shop.orders.cancelling import cancel_order
 from shop.orders.models import Order
+from shop.orders.steps import cancel_order
 from shop.waiting.refusals import EmailNotVerified, NotAdmitted, TooManyLapses
 from tests.support.selling import buy, make_buyer, make_sale, run_out_of_time, stock_of
 

@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from shop.infra.redis import state_redis
-from shop.orders.availability import current_availability
+from shop.snapshots.reading import current_availability
 from shop.waiting import line
 from tests.support.racing import race
 from tests.support.selling import make_buyer

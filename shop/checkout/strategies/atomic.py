@@ -1,10 +1,14 @@
 from shop.checkout.draft import Draft
-from shop.infra.statements import SqlFile, Statement
+from shop.infra.statements import Statement
 from shop.inventory.models import Stock
 
 from .base import Strategy
 
-_HOLD_UNITS = SqlFile(__file__, "hold_units.sql")
+# With too few units, CHECK (available >= 0) fails, and the order is undone with it.
+HOLD_UNITS = """
+    UPDATE inventory_stock SET available = available - %s, held = held + %s, version = version + 1
+    WHERE offer_id = %s RETURNING offer_id, available, held, sold, version
+"""
 
 
 class Atomic(Strategy):
@@ -15,7 +19,7 @@ class Atomic(Strategy):
 
 
 def save_and_hold(draft: Draft, *checks: Statement) -> list[Stock]:
-    holds = [_HOLD_UNITS(offer=offer, units=units) for offer, units in draft.units.items()]
+    holds = [Statement(HOLD_UNITS, [units, units, offer]) for offer, units in draft.units.items()]
     return [
         Stock(offer_id=offer, available=available, held=held, sold=sold, version=version)
         for offer, available, held, sold, version in draft.save(*checks, *holds)

@@ -5,14 +5,17 @@ from shop.checkout.draft import Draft
 from shop.checkout.metrics import FENCED
 from shop.infra.locks import LockLost, LockTimeout, LockUnavailable, MultiLock
 from shop.infra.refusals import Busy, Unavailable
-from shop.infra.statements import SqlFile
+from shop.infra.statements import Statement, refused_with
 from shop.inventory.models import Stock
-from shop.orders.limits import refused_with
 
 from .atomic import save_and_hold
 from .base import Strategy
 
-CHECK_FENCE = SqlFile(__file__, "check_fence.sql")
+# A holder that was frozen past its lease wakes with a lower token than its successor's, and is refused.
+CHECK_FENCE = """
+    WITH stock AS (UPDATE inventory_stock SET fence = greatest(fence, %s) WHERE offer_id = %s RETURNING fence)
+    SELECT refuse('stale_token') FROM stock WHERE fence > %s
+"""
 ATTEMPTS = 2
 
 
@@ -36,7 +39,8 @@ class RedisLock(Strategy):
         raise Busy
 
     def _write(self, draft: Draft, locks: MultiLock) -> list[Stock] | None:
-        fences = [CHECK_FENCE(offer=offer, token=locks[_name(offer)].token) for offer in draft.units]
+        tokens = {offer: locks[_name(offer)].token for offer in draft.units}
+        fences = [Statement(CHECK_FENCE, [token, offer, token]) for offer, token in tokens.items()]
         try:
             return save_and_hold(draft, *fences)
         except DatabaseError as error:

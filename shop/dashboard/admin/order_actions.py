@@ -9,9 +9,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 
-from shop.orders.fulfilling import fulfil_order
 from shop.orders.models import Order
 from shop.orders.refusals import WrongState
+from shop.orders.steps import fulfil_order
 from shop.payments.refunding import refund_order
 
 from .order_export import csv_response

@@ -17,9 +17,9 @@ from shop.dashboard.control.steps import announce_change
 from shop.dashboard.models import JournalEntry
 from shop.dashboard.overview import with_units
 from shop.dashboard.templatetags.merchant import badge
-from shop.inventory import snapshots
 from shop.inventory.moving import adjust_stock
 from shop.sales.models import Sale
+from shop.snapshots import store
 
 from .offers import NewOfferInline, OfferInline
 from .sale_changes import describe_changes
@@ -98,7 +98,7 @@ class SaleAdmin(admin.ModelAdmin):
         obj.save(update_fields=form.changed_data if change else None)
         announce_change(obj.slug)
         if change and "slug" in form.changed_data:
-            transaction.on_commit(partial(snapshots.expire, form.initial["slug"]))
+            transaction.on_commit(partial(store.expire, form.initial["slug"]))
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)

@@ -13,10 +13,10 @@ from django.utils import timezone
 from shop.accounts.models import User
 from shop.dashboard.models import JournalEntry
 from shop.infra.quarantine import is_quarantined
-from shop.inventory import snapshots
 from shop.inventory.moving import adjust_stock
 from shop.sales.models import Offer, Sale
-from shop.waiting.room import tell_the_door
+from shop.snapshots import store
+from shop.waiting.room import update_admission
 
 
 class NothingToDo(Exception):
@@ -67,8 +67,8 @@ def change_stock(sale: Sale, *, by: User, offer: Offer, units: int, reason: str,
 
 def announce_change(slug: str) -> None:
     """Once the transaction commits, the page, the sockets and the waiting room learn of the sale's new terms."""
-    transaction.on_commit(partial(snapshots.expire, slug))
-    transaction.on_commit(partial(tell_the_door, slug))
+    transaction.on_commit(partial(store.expire, slug))
+    transaction.on_commit(partial(update_admission, slug))
 
 
 def _change(sale: Sale, by: User, text: str, *, only_if: Q, **changes: Any) -> bool:

@@ -60,7 +60,7 @@ class Server:
 
     def note(self, error: psycopg.Error | None) -> None:
         if error and not self._trouble:
-            logger.error("postgres_away error=%r", error)
+            logger.error("postgres_away", extra={"error": error})
         elif self._trouble and not error:
             logger.warning("postgres_back")
         self._trouble = str(error or "")

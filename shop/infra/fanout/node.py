@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.http.request import validate_host
 
-from shop.infra.nodes.readiness import needed_migrations, readiness
+from shop.infra.probes.readiness import needed_migrations, readiness
 
 from .announcements import Listener
 from .asgi import Receive, Scope, Send, respond

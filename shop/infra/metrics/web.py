@@ -22,7 +22,6 @@ BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
 
 REQUESTS = Counter("doorbuster_requests", "Requests that were answered.", ["view", "method", "status"])
 SECONDS = Histogram("doorbuster_request_seconds", "Time that Django took to answer.", ["view"], buckets=BUCKETS)
-SHED = Counter("doorbuster_requests_shed", "Requests that a full worker refused before Django saw them.")
 
 
 def observe_requests(get_response: View) -> View:

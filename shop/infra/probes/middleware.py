@@ -2,7 +2,7 @@ import asyncio
 
 from django.http import HttpRequest, HttpResponse
 
-from shop.infra.nodes.readiness import needed_migrations, readiness
+from shop.infra.probes.readiness import needed_migrations, readiness
 from shop.infra.views import View
 
 from .report import has_monitor_token, report

@@ -13,7 +13,7 @@ from health_check.base import HealthCheck, HealthCheckResult
 
 from shop.infra.jobs.health import Jobs, Workers
 from shop.infra.metrics.scraping import is_monitor
-from shop.infra.nodes.readiness import Migrations
+from shop.infra.probes.readiness import Migrations
 
 from .servers import Redis, Storage
 

@@ -1,7 +1,5 @@
 """Clients for Redis, whichever way it is deployed. See docs/redis.md."""
 
-from .clients import state_redis
-from .scripts import Script
-from .scripts import call as call
+from .clients import Script, state_redis
 
 __all__ = ["Script", "state_redis"]

@@ -1,19 +1,21 @@
 """One client for each URL, shared by a process's threads. None of them repeats a call that failed."""
 
+import hashlib
 import os
+from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from redis import Redis, RedisCluster, RedisError
 from redis.backoff import NoBackoff
 from redis.cluster import ClusterNode
-from redis.exceptions import RedisClusterException
+from redis.exceptions import NoScriptError, RedisClusterException
 from redis.retry import Retry
 
 from .deadlines import Connection, PrimaryConnection, TlsConnection, TlsPrimaryConnection
-from .pool import Pool
-from .sentinel import PrimaryPool, Sentinels
+from .pool import Pool, PrimaryPool, Sentinels
 from .urls import RedisUrl, parse_url
 
 type Client = Redis | RedisCluster
@@ -44,6 +46,21 @@ def servers_of(client: Client) -> list[Redis]:
     if isinstance(client, Redis):
         return [client]
     return [client.get_redis_connection(node) for node in client.get_primaries()]
+
+
+class Script:
+    """Lua, kept in files beside its caller. Unlike redis-py's own, it can be declared before there is a client."""
+
+    def __init__(self, *paths: Path) -> None:
+        """Several files are joined, so that scripts can share functions."""
+        self.source = "\n".join(path.read_text() for path in paths)
+        self.sha = hashlib.sha1(self.source.encode(), usedforsecurity=False).hexdigest()
+
+    def __call__(self, client: Client, keys: Sequence[str], args: Sequence[str | bytes | float] = ()) -> Any:
+        try:
+            return client.evalsha(self.sha, len(keys), *keys, *args)
+        except NoScriptError:
+            return client.eval(self.source, len(keys), *keys, *args)
 
 
 class CacheConnections:

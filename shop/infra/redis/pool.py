@@ -1,14 +1,12 @@
 """The connections that a process's threads share."""
 
-import os
 import threading
 import time
-from queue import Empty
 from typing import Any
 
 import redis
-
-from shop.infra.sockets import has_input
+from redis import Redis, RedisError
+from redis.sentinel import MasterNotFoundError, SentinelConnectionPool
 
 from .deadlines import time_left, time_limit
 
@@ -36,38 +34,6 @@ class Pool(redis.BlockingConnectionPool):
             self._silent = time.monotonic() - began > self._brief  # Not if the caller had almost no time left.
             raise
 
-    def exchange(self, command: bytes) -> Any:
-        """Send a packed command and read its reply. For the hot path: it skips redis-py's events and telemetry."""
-        connection = self._sound_idle_connection() or self.get_connection()
-        try:
-            connection.send_packed_command([command], check_health=False)
-            return connection.read_response()
-        except redis.ResponseError:
-            raise
-        except BaseException:
-            connection.disconnect()  # Or the next caller could read this call's reply.
-            raise
-        finally:
-            if self.owns_connection(connection):
-                self.pool.put_nowait(connection)
-            else:
-                self.release(connection)
-
-    def _sound_idle_connection(self) -> Any:
-        """None in any doubt, for `get_connection` to deal with."""
-        if self._silent or self.pid != os.getpid():
-            return None
-        try:
-            connection = self.pool.get_nowait()
-        except Empty:
-            return None
-        # An idle connection has nothing to read unless the server has closed it.
-        descriptor = sock.fileno() if connection and (sock := connection._sock) else -1  # A failover may close it.
-        if descriptor >= 0 and not has_input(descriptor):
-            return connection
-        self.pool.put_nowait(connection)
-        return None
-
     def _try_again(self) -> Any:
         """None if another caller's try has just worked."""
         if not self._trying.acquire(timeout=time_left(RETURN_SECONDS)):
@@ -93,3 +59,28 @@ class Pool(redis.BlockingConnectionPool):
     @timeout.setter
     def timeout(self, ignored: float) -> None:
         pass
+
+
+class PrimaryPool(SentinelConnectionPool, Pool):
+    """Follows the primary. Replicas are never read: they may lack what was just written."""
+
+
+class Sentinels:
+    """In place of redis-py's `Sentinel`, which reorders its list in a way that can drop one when threads race."""
+
+    def __init__(self, clients: list[Redis]) -> None:
+        self._clients = clients
+
+    def discover_master(self, service: str) -> tuple[str, int]:
+        problems = []
+        for client in self._clients:
+            try:
+                primary: Any = client.sentinel_master(service)
+            except RedisError as error:
+                problems.append(str(error))
+                self._clients = [*(other for other in self._clients if other is not client), client]
+                continue
+            if not primary["is_sdown"] and not primary["is_odown"]:
+                return primary["ip"], primary["port"]
+            problems.append("The primary is down.")
+        raise MasterNotFoundError(f"No Sentinel knows a working primary named {service!r}: {' '.join(problems)}")

@@ -21,7 +21,7 @@ def warm_pools(connections: int) -> None:
                 for server in servers_of(client_for(url)):
                     _fill(server.connection_pool, min(connections, settings.REDIS_POOL_SIZE))
         except REDIS_ERRORS as error:
-            logger.warning("redis_not_warmed role=%s error=%r", role, error)
+            logger.warning("redis_not_warmed", extra={"role": role, "error": error})
 
 
 def _fill(pool: ConnectionPool, connections: int) -> None:

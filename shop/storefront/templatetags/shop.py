@@ -14,11 +14,11 @@ from django.utils.safestring import SafeString, mark_safe
 
 from shop.catalog.money import format_money, to_decimal
 from shop.infra.brand import Brand
-from shop.inventory.availability import Level
 from shop.inventory.models import Stock
 from shop.pages.links import links, links_for_mail
 from shop.sales.countries import countries
 from shop.sales.models import Offer, Sale, SaleState
+from shop.snapshots.availability import Level
 from shop.storefront.languages import FROM_THE_EDGE
 from shop.storefront.words import WORDS
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from shop.accounts.identity import Identity
-from shop.inventory.availability import SaleTerms
+from shop.snapshots.availability import SaleTerms
 from shop.waiting.refusals import ChallengeRequired
 
 from .base import Challenge

@@ -2,12 +2,8 @@ import re
 from http.client import HTTPResponse
 
 import pytest
-import requests
 
 from config.env import ROOT
-from deploy.local.ports import HOST
-
-from .web_nodes import web_node
 
 pytestmark = pytest.mark.django_db
 
@@ -36,27 +32,7 @@ def test_control_a_page_called_in_that_way_is_turned_away(node):
     assert node.get("/", headers={"Host": "192.0.2.7:8000"}, allow_redirects=False).status_code == 400
 
 
-def test_a_node_with_every_thread_busy_is_alive_and_ready(node):
-    with node.holding() as held:
-        assert [node.get(path).status_code for path in ("/livez", "/readyz")] == [200, 200]
-    assert [each.result().status_code for each in held] == [200, 200]
-
-
-def test_control_gunicorns_own_worker_makes_a_probe_wait_for_a_thread(tmp_path):
-    with web_node(tmp_path, "--worker-class=gthread") as node, node.holding(), pytest.raises(requests.ReadTimeout):
-        node.get("/livez", timeout=0.5)
-
-
 def test_the_liveness_timeout_outlasts_the_longest_request_that_nginx_waits_for():
     waits = re.findall(r"^proxy_read_timeout (\d+)s", (ROOT / "deploy/nginx/site.conf").read_text(), re.MULTILINE)
     assert 0 < int(*waits) < LIVENESS_TIMEOUT
     assert f"timeout of {LIVENESS_TIMEOUT} s" in (ROOT / "docs/operating.md").read_text()
-
-
-def test_connections_that_say_nothing_take_no_thread(node):
-    silent = [node.send(b"") for _ in range(20)]
-    with node.holding():
-        silent[0].sendall(f"GET /livez HTTP/1.0\r\nHost: {HOST}\r\n\r\n".encode())
-        assert b" 200 " in silent[0].recv(100)
-    for client in silent:
-        client.close()

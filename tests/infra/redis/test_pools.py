@@ -7,7 +7,7 @@ from django_redis import get_redis_connection
 from redis import RedisError
 
 from deploy.local.ports import HOST, free_port
-from shop.infra.redis import call, clients, state_redis
+from shop.infra.redis import clients, state_redis
 from shop.infra.redis.clients import client_for, servers_of
 from shop.infra.redis.deadlines import time_limit
 from shop.infra.redis.warming import warm_pools
@@ -38,20 +38,20 @@ def test_a_full_pool_makes_callers_wait_but_not_for_ever(new_pools, settings):
 
 def test_a_call_survives_an_idle_connection_that_the_server_closed(new_pools):
     client = client_for(current.REDIS_STATE_URL)
-    first = call(client, "CLIENT", "ID")
-    assert call(client, "CLIENT", "ID") == first
+    first = client.execute_command("CLIENT", "ID")
+    assert client.execute_command("CLIENT", "ID") == first
     assert state_redis().client_kill_filter(_id=first) == 1
-    assert call(client, "CLIENT", "ID") != first
+    assert client.execute_command("CLIENT", "ID") != first
 
 
 def test_a_call_that_fails_gives_its_connection_back(new_pools, settings):
     settings.REDIS_POOL_SIZE = 1
     client = client_for(current.REDIS_STATE_URL)
     with pytest.raises(RedisError, match="unknown command"):
-        call(client, "NONSENSE")
+        client.execute_command("NONSENSE")
     with time_limit(0.02), pytest.raises(RedisError, match="Timeout"):
-        call(client, "BLPOP", "nothing", 5)
-    assert call(client, "ECHO", "mine") == b"mine"
+        client.execute_command("BLPOP", "nothing", 5)
+    assert client.execute_command("ECHO", "mine") == b"mine"
 
 
 def test_warming_opens_connections_in_every_pool(new_pools):

@@ -8,7 +8,7 @@ from shop.checkout.strategies.atomic import Atomic
 from shop.checkout.strategies.conditional import Conditional
 from shop.checkout.strategies.select_for_update import SelectForUpdate
 from shop.inventory.models import Stock
-from shop.orders.availability import current_availability
+from shop.snapshots.reading import current_availability
 from tests.support.racing import outcomes, race
 from tests.support.selling import buy, differences, make_buyer, make_buyers, make_sale
 

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from shop.catalog.money import format_money
 from shop.payments.gateways import GatewayError
 from shop.payments.reconciling import reconcile
-from shop.payments.strays import refund_stray, stray_charges
+from shop.payments.unmatched_charges import refund_unmatched, unmatched_charges
 
 
 class Command(BaseCommand):
@@ -23,18 +23,18 @@ class Command(BaseCommand):
     def handle(self, *args: Any, since: datetime, refund: list[str], **options: Any) -> None:
         try:
             reconcile(since=since)
-            strays = {charge.reference: charge for charge in stray_charges(since=since)}
-            if unlisted := sorted(set(refund) - strays.keys()):
+            unmatched = {charge.reference: charge for charge in unmatched_charges(since=since)}
+            if unlisted := sorted(set(refund) - unmatched.keys()):
                 raise CommandError(f"Nothing was refunded. Not in the list: {', '.join(unlisted)}", returncode=2)
             for reference in dict.fromkeys(refund):
-                refund_stray(strays.pop(reference))
+                refund_unmatched(unmatched.pop(reference))
                 self.stderr.write(f"Refunded {reference}")
         except GatewayError as error:
             raise CommandError(f"The gateway failed: {error}", returncode=2) from error
-        for reference, charge in strays.items():
+        for reference, charge in unmatched.items():
             self.stdout.write(f"{reference}\t{format_money(charge.amount - charge.refunded, charge.currency)}")
-        if strays:
-            raise CommandError(f"Charges that belong to no order: {len(strays)}. Refund them with --refund.")
+        if unmatched:
+            raise CommandError(f"Charges that belong to no order: {len(unmatched)}. Refund them with --refund.")
         self.stderr.write("Every charge has its order.")
 
 

@@ -15,5 +15,13 @@ showLocalTimes(document);
 if (document.querySelector("[data-until]")) import("./timers.js");
 
 const menu = document.querySelector(".menu");
-addEventListener("click", ({ target }) => menu.contains(target) || (menu.open = false));
-addEventListener("keydown", ({ key }) => key === "Escape" && (menu.open = false));
+if (menu) {
+  addEventListener("click", ({ target }) => menu.contains(target) || (menu.open = false));
+  addEventListener("keydown", ({ key }) => key === "Escape" && (menu.open = false));
+}
+
+// For retry.js: a form that does no harm when it is sent twice.
+addEventListener("formdata", ({ target, formData }) => {
+  const fields = target.matches("[data-repeatable]") && [...formData];
+  if (!target.hidden) sessionStorage.sent = JSON.stringify({ url: location.href, fields, at: Date.now() });
+});

@@ -1,0 +1,78 @@
+-- The checks that an order makes in its own transaction. They are functions, so that each is planned once.
+-- `migrate` installs them, for old nodes too: to change one's arguments, add a function with another name.
+-- A plan made while a table was small is kept as it grows, so each turns `enable_seqscan` off.
+
+-- Call off the whole transaction, with a code that says why.
+CREATE OR REPLACE FUNCTION refuse(code text) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE EXCEPTION USING MESSAGE = code;
+END
+$$;
+
+-- One order at a time for each customer, and only from a session that is still good.
+-- The hash is `User.get_session_auth_hash`.
+CREATE OR REPLACE FUNCTION lock_customer(customer bigint, session_hash text)
+RETURNS void LANGUAGE plpgsql SET enable_seqscan = off AS $$
+BEGIN
+    PERFORM FROM accounts_user
+    WHERE id = customer AND is_active AND encode(sha256(convert_to(password, 'UTF8')), 'hex') = session_hash
+    FOR NO KEY UPDATE;
+
+    IF NOT FOUND THEN
+        PERFORM refuse('not_signed_in');
+    END IF;
+END
+$$;
+
+-- Once the order and its lines are in.
+CREATE OR REPLACE FUNCTION check_order(
+    customer bigint, sale bigint, products bigint[], most bigint, lapse_limit bigint, moment timestamptz
+) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off AS $$
+BEGIN
+    -- The snapshot may not know yet that staff have paused or ended the sale.
+    PERFORM refuse('not_open') FROM sales_sale WHERE id = sale AND (paused OR moment < starts_at OR moment >= ends_at);
+    PERFORM check_eligible(customer, sale, lapse_limit, moment);
+    PERFORM check_limit(customer, sale, products, most, moment);
+END
+$$;
+
+-- Against account farms. A hold counts as lapsed by the clock, whether or not its units are back yet.
+CREATE OR REPLACE FUNCTION check_eligible(customer bigint, sale bigint, lapse_limit bigint, moment timestamptz)
+RETURNS void LANGUAGE plpgsql SET enable_seqscan = off AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM account_emailaddress WHERE user_id = customer AND verified) THEN
+        PERFORM refuse('email_not_verified');
+    END IF;
+
+    PERFORM refuse('too_many_lapses')
+    FROM orders_order
+    WHERE customer_id = customer
+      -- "+ 0" keeps the planner on the index by customer, as in check_limit.
+      AND sale_id + 0 = sale
+      AND status IN ('held', 'expired')
+      AND payment_status = 'unpaid'
+      -- Within the last day, or a sale with no end would bar them for life.
+      AND expires_at BETWEEN moment - interval '1 day' AND moment
+    HAVING count(*) >= lapse_limit;
+END
+$$;
+
+-- Refuse if the customer now has too many of any of these products. Their row must be locked, or two
+-- orders could each miss the other.
+CREATE OR REPLACE FUNCTION check_limit(
+    customer bigint, sale bigint, products bigint[], most bigint, moment timestamptz
+) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off AS $$
+BEGIN
+    PERFORM refuse(CASE WHEN bool_or(o.status = 'held' AND o.expires_at <= moment)
+                        THEN 'own_hold_lapsed' ELSE 'limit_reached' END)
+    FROM orders_order o
+    JOIN orders_orderline line ON line.order_id = o.id
+    WHERE o.customer_id = customer
+      -- "+ 0" rules out the index by sale, which the planner takes for empty when a sale has just opened.
+      AND o.sale_id + 0 = sale
+      AND o.status IN ('held', 'paid', 'fulfilled')
+      AND line.product_id = ANY(products)
+    GROUP BY line.product_id
+    HAVING sum(line.quantity) > most;
+END
+$$;

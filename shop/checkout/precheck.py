@@ -1,0 +1,81 @@
+"""Refuse from the snapshot, with no SQL. In a sale, most requests end here."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from shop.accounts.identity import Identity
+from shop.infra.refusals import Refusal
+from shop.orders.refusals import LimitReached
+from shop.sales.models import SaleState
+from shop.snapshots.availability import Availability
+from shop.waiting.line import State
+from shop.waiting.refusals import NotAdmitted, NotInQueue, SaleEnded
+from shop.waiting.room import find_place
+
+from .refusals import AllHeld, NotOpen, SoldOut
+from .request import OrderRequest
+
+NOT_OPEN = {
+    SaleState.UPCOMING: gettext_noop("This sale has not started yet."),
+    SaleState.PAUSED: gettext_noop("This sale is paused. Try again later."),
+    SaleState.ENDED: gettext_noop("This sale has ended."),
+}
+
+
+def precheck(availability: Availability, request: OrderRequest) -> None:
+    sale, quantities, now = availability.sale, request.quantities, timezone.now()
+    if reason := NOT_OPEN.get(sale.state(now)):
+        raise NotOpen(_(reason))
+    if refusal := admission_refusal(availability, request.buyer):
+        raise refusal
+
+    by_product: Counter[int] = Counter()
+    for sku, quantity in quantities.items():
+        by_product[availability.offers[sku].product_id] += quantity
+    if sale.limit and max(by_product.values()) > sale.limit:
+        raise LimitReached(sale.limit)
+
+    refusal = shortage(availability, quantities)
+    if refusal and not (isinstance(refusal, AllHeld) and sale.has_lapsed_holds(now)):
+        raise refusal
+
+
+def admission_refusal(availability: Availability, buyer: Identity) -> Refusal | None:
+    """In a sale with a waiting room, only a shopper whose turn it is may order."""
+    if not availability.sale.queue_rate:
+        return None
+    try:
+        place = find_place(availability, buyer)
+    except SaleEnded as refusal:
+        return refusal
+    match place.state:
+        case State.ADMITTED:
+            return None
+        case State.WAITING:
+            return NotAdmitted()
+        case State.SOLD_OUT:
+            return SoldOut(_("Everything in this sale is sold out."))
+        case _:
+            return NotInQueue()
+
+
+def shortage(availability: Availability, quantities: Mapping[str, int]) -> Refusal | None:
+    """Why there are too few units, if there are."""
+    refusal = None
+    for sku, quantity in quantities.items():
+        name, level = availability.offers[sku].name, availability.levels[sku]
+        facts = {"name": name, "count": level.available}
+        if level.available + level.held < quantity:
+            left = _("Only %(count)s left of %(name)s.") if level.available else _("%(name)s is sold out.")
+            return SoldOut(left % facts)
+        if level.available < quantity:
+            if level.available:
+                held = _("Only %(count)s left of %(name)s. The rest are held for other buyers.")
+            else:
+                held = _("All units of %(name)s are held for other buyers.")
+            refusal = AllHeld(held % facts + " " + _("Some may come back if they are not paid for."))
+    return refusal

@@ -1,0 +1,62 @@
+"""Requests of one kind take turns, so that no kind holds up another. See docs/operating.md.
+
+NGINX names the lane, and sheds whatever is over its length. It has no queue, so the waiting is done here.
+"""
+
+import threading
+from collections import deque
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from prometheus_client import Counter
+
+from .error_pages import shed
+from .views import View
+
+SHED = Counter("doorbuster_requests_shed", "Requests that were refused after waiting too long in their lane.")
+
+
+class Lane:
+    """A semaphore that serves in order of arrival. Python's lets a newcomer go first."""
+
+    def __init__(self, width: int) -> None:
+        self._free, self._mutex = width, threading.Lock()
+        self._waiting: deque[threading.Lock] = deque()
+
+    def enter(self, timeout: float) -> bool:
+        with self._mutex:
+            if self._free:
+                self._free -= 1
+                return True
+            (turn := threading.Lock()).acquire()
+            self._waiting.append(turn)
+        if turn.acquire(timeout=timeout):
+            return True
+        with self._mutex:
+            if not turn.locked():  # It came just as the time ran out.
+                return True
+            self._waiting.remove(turn)
+            return False
+
+    def leave(self) -> None:
+        with self._mutex:
+            if self._waiting:
+                self._waiting.popleft().release()
+            else:
+                self._free += 1
+
+
+def take_turns(get_response: View) -> View:
+    lanes = {name: Lane(width) for name, width in settings.LANES.items()}
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        lane = lanes.get(request.META.get("HTTP_X_LANE", ""), lanes["page"])
+        if not lane.enter(settings.OVERLOAD_WAIT):
+            SHED.inc()
+            return shed(request)
+        try:
+            return get_response(request)
+        finally:
+            lane.leave()
+
+    return middleware

@@ -1,0 +1,103 @@
+"""What happens to an order once it is placed: it is paid for, cancelled or lapses, and then it is shipped."""
+
+from collections.abc import Callable
+from uuid import UUID
+
+from django.db import DatabaseError, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from shop.accounts.models import User
+from shop.infra.refusals import NotFound
+from shop.infra.statements import call, refused_with, send
+from shop.inventory.moving import OutOfStock, move_units
+
+from .mail import mail_payment, mail_shipment
+from .models import Order, OrderQuerySet, PaymentStatus, Status, units_of
+from .refusals import WrongState
+
+BATCH = 500
+
+
+def orders_of(customer_id: int) -> OrderQuerySet:
+    orders = Order.objects.filter(customer_id=customer_id).order_by("-created_at", "id")
+    return orders.select_related("sale").prefetch_related("lines")
+
+
+def find_order(*, order_id: UUID, customer_id: int) -> Order:
+    """Someone else's order looks the same as one that does not exist."""
+    order = orders_of(customer_id).filter(id=order_id).first()
+    if order is None:
+        raise NotFound(_("You have no such order."))
+    return order
+
+
+def lock_order(order_id: UUID) -> Order:
+    """Lock the customer, then the order, until the transaction ends. The lock order is in docs/locks.md."""
+    customer = User.objects.select_for_update(no_key=True, of=["self"]).get(orders=order_id)
+    order = Order.objects.select_for_update(no_key=True).get(id=order_id)
+    order.customer = customer
+    return order
+
+
+class CannotBePaid(Exception):
+    """The order is over, its units have gone to someone else, or its address is erased."""
+
+
+def pay_order(order: Order) -> None:
+    """Sell a locked order's units. It may raise half-way, so call it inside `atomic`, and last."""
+    if order.status not in {Status.HELD, Status.EXPIRED} or order.customer.erased_at:
+        raise CannotBePaid
+    # A hold that is past its time but not yet reclaimed still has its units.
+    is_late, now = order.status == Status.EXPIRED, timezone.now()
+    Order.objects.filter(id=order.id).update(status=Status.PAID, payment_status=PaymentStatus.PAID, paid_at=now)
+
+    mail_payment(order, is_late=is_late)
+    try:
+        if is_late:
+            buyer = {"customer": order.customer_id, "sale": order.sale_id}
+            products = [line.product_id for line in order.lines.all()]
+            send(call("check_limit", **buyer, products=products, most=order.limit, moment=now))
+        move_units(units_of([order.id]), source="available" if is_late else "held", target="sold")
+    except (OutOfStock, DatabaseError) as error:
+        if isinstance(error, OutOfStock) or refused_with(error):
+            raise CannotBePaid from error
+        raise
+
+
+def cancel_order(*, order_id: UUID, customer_id: int) -> Order:
+    """Give a held order's units back. Cancelling it again changes nothing."""
+    with transaction.atomic(durable=True):
+        # A webhook or the sweeper may be ending this hold too: only the winner moves stock.
+        if Order.objects.still_held().filter(id=order_id, customer_id=customer_id).update(status=Status.CANCELLED):
+            move_units(units_of([order_id]), source="held", target="available")
+
+    order = find_order(order_id=order_id, customer_id=customer_id)
+    if order.status != Status.CANCELLED:
+        raise WrongState(order.current_status, "cancelled")
+    return order
+
+
+def lapse_holds(orders: OrderQuerySet, *, wait: bool = True) -> int:
+    """Expire one batch of the lapsed holds among these orders, oldest first. Returns how many."""
+    # By default a rival's batch is waited for, not skipped, so that on return its units are back too.
+    lapsed = orders.lapsed().order_by("expires_at", "id")
+    batch = lapsed.select_for_update(no_key=True, of=["self"], skip_locked=not wait)[:BATCH]
+    with transaction.atomic(durable=True):
+        ids = list(batch.values_list("id", flat=True))
+        if ids:
+            Order.objects.filter(id__in=ids).update(status=Status.EXPIRED)
+            move_units(units_of(ids), source="held", target="available")
+    return len(ids)
+
+
+def fulfil_order(*, order_id: UUID, record: Callable[[], object] = lambda: None) -> None:
+    """Mark a paid order as shipped, and tell the buyer. `record` notes who did it, in the same commit."""
+    with transaction.atomic(durable=True):
+        # A colleague may be fulfilling or refunding it too: only the winner sends mail.
+        won = Order.objects.filter(id=order_id, status=Status.PAID).update(status=Status.FULFILLED)
+        order = Order.objects.get(id=order_id)
+        if not won:
+            raise WrongState(order.current_status, "fulfilled")
+        record()
+        mail_shipment(order)

@@ -1,0 +1,1 @@
+"""A sale's terms and stock as kept in Redis, so that most answers need no SQL. Start at `reading.py`."""

@@ -1,0 +1,61 @@
+"""What a sale has to offer at one moment. It is advice, at most two seconds old: PostgreSQL decides."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from shop.sales.models import SaleState
+
+
+class Level(NamedTuple):
+    version: int
+    available: int
+    held: int
+    sold: int
+
+
+@dataclass(frozen=True)
+class SaleTerms:
+    id: int
+    slug: str
+    starts_at: datetime
+    ends_at: datetime | None
+    paused: bool
+    limit: int | None
+    hold_seconds: int
+    shipping_fee: int
+    ships_to: list[str]
+    lapse_limit: int | None
+    queue_rate: float | None  # None if the sale has no waiting room.
+    turn_seconds: int
+    asks_challenge: bool
+    next_lapse: datetime | None
+    currency: str | None = None  # Of its prices.
+
+    def state(self, now: datetime) -> SaleState:
+        return SaleState.at(now, starts_at=self.starts_at, ends_at=self.ends_at, paused=self.paused)
+
+    def has_lapsed_holds(self, now: datetime) -> bool:
+        return self.next_lapse is not None and self.next_lapse <= now
+
+
+@dataclass(frozen=True)
+class OfferTerms:
+    id: int
+    product_id: int
+    name: str
+    price: int
+
+
+@dataclass(frozen=True)
+class Availability:
+    sale: SaleTerms
+    offers: dict[str, OfferTerms]  # By SKU, as is `levels`.
+    levels: dict[str, Level]
+    revision: int = 0  # When any of the above last changed, in microseconds.
+    key_was_seen: bool = False  # The idempotency key that the reader asked about. It may have made an order.
+    keys_are_missing: bool = False  # Redis has lost some, and not all are back yet.
+
+    def version(self, now: datetime) -> int:
+        """Rises with every change, and also when the clock opens or ends the sale. It is the same on every node."""
+        return self.revision + sum(1 for moment in (self.sale.starts_at, self.sale.ends_at) if moment and moment <= now)

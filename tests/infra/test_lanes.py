@@ -1,0 +1,67 @@
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.http import HttpResponse
+
+from config.env import ROOT
+from shop.infra.lanes import Lane, take_turns
+from tests.support.patience import soon
+
+NGINX = ROOT / "deploy" / "nginx"
+
+
+def lengths(file):
+    found = re.findall(r"upstream (\w+) +{ server .*?max_conns=(\d+)", (NGINX / file).read_text())
+    return {name: int(length) for name, length in found}
+
+
+def test_a_lane_serves_in_order_and_loses_no_place_to_those_who_gave_up():
+    lane, served = Lane(1), []
+    assert lane.enter(0)
+    assert not lane.enter(0.01)
+
+    def take(number):
+        assert lane.enter(60)
+        served.append(number)
+        lane.leave()
+
+    with ThreadPoolExecutor(8) as threads:
+        for number in range(8):
+            threads.submit(take, number)
+            soon(lambda number=number: len(lane._waiting) == number + 1)
+        lane.leave()
+        take("newcomer")
+    assert served == [*range(8), "newcomer"]
+    assert [lane.enter(0), lane.enter(0)] == [True, False]
+
+
+@pytest.mark.parametrize(("method", "said"), [("get", "Try again in a moment"), ("post", "was not carried out")])
+def test_a_full_lane_sheds_its_own_kind_and_no_other(settings, rf, method, said):
+    settings.OVERLOAD_WAIT, inside, done = 0.01, threading.Event(), threading.Event()
+
+    def view(request):
+        inside.set()
+        return HttpResponse(done.wait(60) if request.path == "/slow" else "")
+
+    def ask(path, lane):
+        return middleware(getattr(rf, method)(path, headers={"X-Lane": lane}))
+
+    middleware = take_turns(view)
+    with ThreadPoolExecutor() as threads:
+        threads.submit(ask, "/slow", "password")
+        inside.wait(60)
+        page, api, other = ask("/", "password"), ask("/api/v1/", "password"), ask("/", "order")
+        done.set()
+    assert [each.status_code for each in (page, api, other, ask("/", "password"))] == [503, 503, 200, 200]
+    assert said in page.text
+    assert '"busy"' in api.text
+    assert int(page["Retry-After"]) in range(1, 5)
+
+
+def test_every_way_to_run_has_the_same_lanes_and_a_worker_has_threads_for_them_all(settings):
+    compose = lengths("compose-nodes.conf")
+    assert compose == lengths("vm.conf") == lengths("kubernetes.conf")
+    assert compose.keys() == {"order", "join", "page", "gateway", "password"} <= settings.LANES.keys()
+    assert sum(compose.values()) < int(re.search(r"(?m)^threads = (\d+)", (ROOT / "config/gunicorn.py").read_text())[1])
