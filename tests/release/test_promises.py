@@ -1,17 +1,16 @@
 """What a release has offered is still on offer. See docs/upgrading.md."""
 
-from abc import ABC, abstractmethod
+import re
 from importlib import import_module
 
 import pytest
+from django.urls import is_valid_path
 
 from config.env import ROOT
-from shop.infra.locks import Lock
+from shop.api.live import ROUTES
 
 from . import promises
-from .offered import KINDS
-from .offered.migrations import checksum
-from .offered.python import describe, public_names
+from .offered import KINDS, checksum, public_names
 
 
 def broken(kind):
@@ -27,49 +26,27 @@ def test_no_released_migration_is_edited():
     assert broken("migrations") == [], "Databases have already run these. Put them back, and add a new migration."
 
 
-def test_method_that_goes_missing_is_noticed(monkeypatch):
-    monkeypatch.setattr(Lock, "attempt", Lock.try_acquire, raising=False)
-    assert broken("python") == []
+def test_the_addresses_in_the_manual_are_served(client, settings, transactional_db):
+    settings.MONITOR_TOKEN = "a-token-for-the-monitor"
 
-    monkeypatch.delattr(Lock, "ensure_held")
-    assert "shop.infra.locks.Lock.ensure_held" in broken("python")
+    def is_served(path):
+        if is_valid_path(path) or any(re.fullmatch(pattern, path) for pattern in ROUTES):
+            return True
+        # Middleware answers the probes.
+        return client.get(path, headers={"Authorization": f"Bearer {settings.MONITOR_TOKEN}"}).status_code in {200, 503}
 
-
-def test_probe_that_goes_missing_is_noticed(settings, transactional_db):
-    settings.MIDDLEWARE = [each for each in settings.MIDDLEWARE if not each.endswith("answer_probes")]
-    assert broken("routes") == ["/livez", "/readyz"]
-
-
-@pytest.mark.parametrize(
-    ("later", "still_works"),
-    [
-        (lambda name, wait=1, *, lease=None, fair=True: None, True),
-        (lambda name="", wait=1, lease=None: None, True),
-        (lambda name, wait=1: None, False),
-        (lambda key, wait=1, *, lease=None: None, False),
-        (lambda name, fair=True, wait=1, *, lease=None: None, False),
-        (lambda name, *, wait=1, lease=None: None, False),
-        (lambda name, wait=1, *, lease: None, False),
-        (lambda name, wait=1, *, lease=None, owner: None, False),
-    ],
-    ids=["added", "loosened", "dropped", "renamed", "moved", "keyword only", "now required", "new and required"],
-)
-def test_parameters_may_change_only_so_that_old_calls_work(later, still_works):
-    promised = set(describe("lock", lambda name, wait=1, *, lease=None: None))
-    assert (promises.broken(promised, set(describe("lock", later))) == []) == still_works
+    assert [path for path in promises.read(promises.FOLDER / "routes.txt") if not is_served(path)] == []
 
 
-def test_new_abstract_method_is_noticed():
-    class Released(ABC):
-        @abstractmethod
-        def start(self): ...
+def test_name_that_goes_missing_is_noticed(monkeypatch):
+    monkeypatch.delattr("shop.infra.locks.MultiLock")
+    assert broken("python") == ["shop.infra.locks.MultiLock"]
 
-    class Later(Released):
-        @abstractmethod
-        def stop(self): ...
 
-    promised, offered = (set(describe("Gateway", cls)) for cls in (Released, Later))
-    assert promises.broken(promised, offered) == ["Gateway's subclass needs only: start"]
+def test_operation_may_ask_for_less_but_not_for_more():
+    less, released, more = ({promises.needs_only("POST /orders", fields)} for fields in ("a", "ab", "abc"))
+    assert promises.broken(released, less) == []
+    assert promises.broken(released, more) == [*released]
 
 
 def test_checksum_ignores_formatting_and_nothing_else():
@@ -81,7 +58,7 @@ def test_checksum_ignores_formatting_and_nothing_else():
 
 
 def test_recording_adds_and_never_drops(tmp_path):
-    promises.add(file := tmp_path / "settings.txt", {"OLD", "KEPT"})
+    promises.add(file := tmp_path / "handlers.txt", {"OLD", "KEPT"})
     promises.add(file, {"KEPT", "NEW"})
     assert file.read_text() == "KEPT\nNEW\nOLD\n"
 

@@ -1,13 +1,58 @@
-"""The API's operations with what they take and give, and its error codes."""
+"""What the code offers today, as lines of text with one fact each. `KINDS` has a function for each file."""
+
+import ast
+import hashlib
+import re
+from importlib import import_module
 
 from django.urls import get_resolver
 
+from config.env import ROOT
 from shop.api.urls import api
+from shop.infra.jobs.registry import JOBS
+from shop.infra.outbox.messages import HANDLERS
 from shop.infra.refusals import Refusal
-from tests.release.promises import needs_only
+
+from .promises import needs_only
 
 
-def facts():
+def public_names():
+    rows = re.findall(r"(?m)^\| `([\w.]+)` \|([^|]+)\|", (ROOT / "docs/public-names.md").read_text())
+    return {module: re.findall(r"`(\w+)`", names) for module, names in rows}
+
+
+def python_names():
+    for module, names in public_names().items():
+        yield from (f"{module}.{name}" for name in names if hasattr(import_module(module), name))
+
+
+def handlers():
+    """Stored messages call outbox handlers by name, and stored runs call jobs."""
+    yield from (f"handler {name}" for name, function in HANDLERS.items() if function.__module__.startswith("shop."))
+    yield from (f"job {name}" for name, job in JOBS.items() if job.function.__module__.startswith("shop."))
+
+
+def migrations():
+    for file in ROOT.glob("shop/**/migrations/[0-9]*.py"):
+        yield f"{file.relative_to(ROOT)} {checksum(file.read_text())}"
+
+
+def checksum(source):
+    """Layout, quotes, comments and imports do not count, so a formatter may have its way."""
+    statements = [each for each in ast.parse(source).body if not isinstance(each, ast.Import | ast.ImportFrom)]
+    return hashlib.sha256(ascii(_plain(statements)).encode()).hexdigest()[:16]
+
+
+def _plain(node):
+    # Not `ast.dump`, whose text changes with Python's version. Fields that a version adds are empty in older code.
+    if isinstance(node, ast.AST):
+        fields = {name: _plain(value) for name, value in ast.iter_fields(node) if value not in (None, [])}
+        return type(node).__name__, sorted(fields.items())
+    return [_plain(each) for each in node] if isinstance(node, list) else node
+
+
+def operations():
+    """The API's, with what they take and give, and its error codes."""
     document = api.get_openapi_schema()
     schemas = document["components"]["schemas"]
     for path, operations in document["paths"].items():
@@ -51,3 +96,6 @@ def _descendants(cls):
     for child in cls.__subclasses__():
         yield child
         yield from _descendants(child)
+
+
+KINDS = {"api": operations, "handlers": handlers, "migrations": migrations, "python": python_names}
