@@ -64,6 +64,14 @@ def test_a_formula_gives_its_saved_result_and_a_wrong_sheet_size_loses_no_row():
     assert read(saved) == [("A", "Mug", "", "", 800)]
 
 
+def test_formulas_on_several_rows_give_their_own_results_and_one_may_be_empty_text():
+    rows = [HEADER, ["A", "Mug", None, None, "=1"], [], ["B", "Cup", None, None, 2], ["C", "Pot", "=3", None, 3]]
+    saved = rewritten(
+        workbook(Products=rows), (b"<f>1</f>", b"<f>1</f><v>1</v>"), (b'"C5"><f>3</f>', b'"C5" t="str"><f>""</f>')
+    )
+    assert read(saved) == [("A", "Mug", "", "", 100), ("B", "Cup", "", "", 200), ("C", "Pot", "", "", 300)]
+
+
 def test_shared_text_in_several_fonts_reads_as_one():
     listed = f'<Override PartName="/xl/words.xml" ContentType="{SHARED_STRINGS}"/><Default Extension="rels"'
     content = rewritten(
@@ -72,7 +80,9 @@ def test_shared_text_in_several_fonts_reads_as_one():
         (b't="inlineStr"><is><t>Mug</t></is>', b't="s"><v>1</v>'),
     )
     with zipfile.ZipFile(file := io.BytesIO(content), "a") as archive:
-        words = "<si><t>No</t></si><si><r><t>Tall </t></r><r><t>mug</t></r><rPh><t>reading aid</t></rPh></si>"
+        words = (
+            '<si><t>No</t></si><si><r><t>Tall </t></r><r><t>mug</t></r><rPh sb="0" eb="1"><t>reading aid</t></rPh></si>'
+        )
         archive.writestr("xl/words.xml", f'<sst xmlns="{SHEET_MAIN_NS}">{words}</sst>')
     assert read(file.getvalue()) == [("A", "Tall mug", "", "", 800)]
 
@@ -105,6 +115,11 @@ def test_too_many_rows_are_refused():
     content = rewritten(workbook(Products=MUG), (b"</sheetData>", row * 100_100 + b"</sheetData>"))
     with pytest.raises(BadFile, match="more than 100,000 rows"):
         read(content)
+
+
+def test_a_workbook_that_takes_too_long_is_refused():
+    with pytest.raises(BadFile, match="took too long"):
+        read(workbook(Products=MUG), seconds=-1)
 
 
 def test_an_escaped_emoji_is_one_character_and_half_of_one_is_refused():

@@ -21,8 +21,12 @@ def check_rows(count: int) -> None:
         raise BadFile(f"The file has more than {MOST_ROWS:,} rows, which is the limit. Split it.")
 
 
+def check_time(deadline: float) -> None:
+    if time.monotonic() > deadline:
+        raise BadFile("Reading the file took too long. Split it, or use the command import_products.")
+
+
 def until[T](deadline: float, items: Iterable[T]) -> Iterator[T]:
     for item in items:
-        if time.monotonic() > deadline:
-            raise BadFile("Reading the file took too long. Split it, or use the command import_products.")
+        check_time(deadline)
         yield item

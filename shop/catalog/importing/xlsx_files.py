@@ -84,7 +84,7 @@ def _titles(sheets: list[Sheet]) -> str:
 def _fill_merged_cells(sheet: Sheet, columns: dict[str, int], records: dict[int, dict[str, Cell]]) -> None:
     """A name that is merged down over its variants' rows is stored in the first of them only."""
     names = {at: name for name, at in columns.items()}
-    for column, first, _, last in sheet.merged:
+    for column, first, _, last in sheet.merged():
         if column in names and first in records:
             for line in filter(records.__contains__, range(first + 1, last + 1)):
                 records[line][names[column]] = records[first][names[column]]
