@@ -60,7 +60,7 @@ def test_each_bad_row_is_reported_by_the_line_it_begins_on():
         ("sku,name,prise\n", "Is the column “prise” the price?"),
         ("sku,Price (EUR)\n", "not in the shop's currency"),
         (HEADER + 'A,"Mug,,,1\nB,Cup,,,2\n', "Line 2 has a quote"),
-        (CLEAN.encode() + b"X,Caf\xe9,,,1\n", "Line 4 is not UTF-8"),
+        (HEADER.encode() + "A,Кружка большая,,,1\n".encode("cp1251") * 30, "choose its encoding"),
     ],
 )
 def test_a_file_that_cannot_be_trusted_is_refused_with_the_cause(content, cause):
@@ -72,11 +72,22 @@ def test_a_file_that_cannot_be_trusted_is_refused_with_the_cause(content, cause)
     ("name", "encoding"),
     [("Кружка", "cp1251"), ("Łódź", "cp1250"), ("Cà phê đen", "cp1258"), ("Café", "mac_roman"), ("茶碗", "cp932")],
 )
-def test_another_code_page_is_not_guessed_but_can_be_named(name, encoding):
+def test_another_code_page_is_never_misread_in_silence_and_can_be_named(name, encoding):
     content = f"sku,name\nA,{name}\n".encode(encoding)
-    with pytest.raises(BadFile, match="choose its encoding"):
-        read(content)
+    assert "choose its encoding" in read_file(opened(content)).notes[0]
     assert read(content, encoding=encoding) == [("A", name, None, None, None)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("name", ["Nike™ Air®", "€5 ½ “x” ™", "Größe"])
+def test_a_short_file_full_of_signs_is_not_garbled(name, encoding):
+    assert read(f"sku,name\nA,{name}\n".encode(encoding)) == [("A", name, None, None, None)]
+
+
+@pytest.mark.parametrize(("encoding", "cause"), [("utf-8", "Line 4 is not in"), ("klingon", "no encoding named")])
+def test_a_wrong_choice_of_encoding_is_refused(encoding, cause):
+    with pytest.raises(BadFile, match=cause):
+        read(CLEAN.encode() + b"X,Caf\xe9,,,1\n", encoding=encoding)
 
 
 def test_what_was_assumed_or_left_out_is_said():

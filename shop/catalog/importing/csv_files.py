@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from .cells import Cell, Unreadable
 from .columns import NO_HEADER, Record, Table, find_columns, is_header
-from .decoding import find_encoding, open_text
+from .decoding import as_utf8, open_text
 from .limits import HEADER_WITHIN, MOST_ROWS, check_rows, until
 from .problems import BadFile
 
@@ -15,12 +15,12 @@ _SPLIT_PRICE = re.compile(r"\D*\d+,(\d\d?|\d{3}(\.\d+)?)")
 
 def read_csv(data: bytes, *, encoding: str, deadline: float) -> Table:
     notes: list[str] = []
-    encoding = find_encoding(data, encoding, notes)
-    text = open_text(data, encoding)
+    data = as_utf8(data, encoding, notes)
+    text = open_text(data)
     top = list(islice(text, HEADER_WITHIN))
     above, separator = _find_header(top)
     if data.count(b"\n") > MOST_ROWS:  # Counting is far quicker than reading.
-        everything = _rows(until(deadline, islice(open_text(data, encoding), above, None)), separator, above)
+        everything = _rows(until(deadline, islice(open_text(data), above, None)), separator, above)
         check_rows(sum(any(map(str.strip, cells)) for _, cells in everything) - 1)
     rows = _rows(until(deadline, chain(top[above:], text)), separator, above)
     _, header = next(rows)
