@@ -1,8 +1,9 @@
 import re
+import shutil
 
 import pytest
-from babel.messages import Catalog
 from django.conf import settings as shop_settings
+from django.core.management import CommandError, call_command
 from django.utils import translation
 
 from config.env import ROOT
@@ -14,7 +15,6 @@ from shop.orders.models import Order
 from shop.payments.models import RefundReason
 from shop.sales.countries import countries
 from shop.sales.models import Offer
-from shop.storefront import catalogues
 from tests.support.api import Shopper
 from tests.support.paying import ADDRESS
 from tests.support.selling import make_sale
@@ -24,20 +24,33 @@ BUY, FORM = "/sales/drop/buy/?sku=A", {"quantity": 1, "key": "k"}
 with_database = pytest.mark.django_db(transaction=True)
 
 
-def test_every_message_is_translated_and_compiled():
-    wanted = catalogues.wanted_messages()
-    assert all(text in wanted for text in ("Add to basket", "This sale has ended.", "Forgot your password?"))
-    for locale, path in catalogues.catalogue_paths().items():
-        catalogue = catalogues.updated(locale, path, wanted)
-        assert catalogues.faults(catalogue) == []
-        assert path.with_suffix(".mo").read_bytes() == catalogues.as_mo(catalogue), "Run ./dev manage translations"
+@pytest.fixture
+def locale_copy(settings, tmp_path):
+    settings.LOCALE_PATHS = [shutil.copytree(ROOT / "locale", tmp_path / "locale")]
+    return settings.LOCALE_PATHS[0]
 
 
-def test_a_new_message_and_a_wrong_placeholder_are_found(tmp_path):
-    (wanted := Catalog()).add("Brand new")
-    catalogue = catalogues.updated("vi", tmp_path / "none.po", wanted)
-    catalogue.add("%(count)s left", "Còn %(number)s")
-    assert len(catalogues.faults(catalogue)) == 2
+def test_every_message_is_translated_and_compiled(locale_copy):
+    call_command("translations")
+
+    text = (locale_copy / "vi/LC_MESSAGES/django.po").read_text()
+    assert all(each in text for each in ("Add to basket", "This sale has ended.", "Forgot your password?"))
+    for compiled in locale_copy.rglob("*.mo"):
+        committed = ROOT / "locale" / compiled.relative_to(locale_copy)
+        assert compiled.read_bytes() == committed.read_bytes(), "Run ./dev manage translations"
+
+
+def test_a_new_message_a_wrong_placeholder_and_a_new_language_are_found(locale_copy, settings):
+    settings.LANGUAGES = [*settings.LANGUAGES, ("pt-br", "Português")]
+    file = locale_copy / "vi/LC_MESSAGES/django.po"
+    file.write_text(file.read_text().replace("Add to basket", "Old words").replace("Còn %(count)s", "Còn %(number)s"))
+
+    with pytest.raises(CommandError) as refusal:
+        call_command("translations")
+
+    assert "vi 'Add to basket': not translated" in str(refusal.value)
+    assert "vi '%(count)s left': unknown named placeholder 'number'" in str(refusal.value)
+    assert "pt_BR 'Add to basket': not translated" in str(refusal.value)
 
 
 def test_nginx_knows_the_same_languages():
