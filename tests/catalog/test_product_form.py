@@ -1,4 +1,5 @@
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from botocore.config import Config
@@ -39,7 +40,7 @@ def test_a_product_is_saved_with_its_images_and_no_transaction_waits_on_storage(
     (events := media().bucket.meta.client.meta.events).register("before-send", note)
     assert add(admin_client, **{"images-0-upload": picture(), "images-1-upload": picture()}).status_code == 302
     events.unregister("before-send", note)
-    assert in_transaction == [False, False]
+    assert set(in_transaction) == {False}  # A slow upload is sent twice.
     assert set(Product.objects.values_list("images__file", flat=True)) == stored()
 
 
@@ -98,13 +99,25 @@ def test_a_viewer_sees_a_products_images_and_no_way_to_upload(client, stored):
     viewer.user_permissions.set(Permission.objects.filter(codename__startswith="view_product"))
     page = client.get(f"{PRODUCTS}{image.product_id}/change/").text
     assert (image.url in page, "field-upload" in page) == (True, False)
+    for path in (ADD, f"{PRODUCTS}{image.product_id}/change/"):
+        assert client.post(path, {"images-0-upload": picture()}).status_code == 403
+    assert stored() == {image.file.name}
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_double_click_makes_one_product(admin_client, monkeypatch):
-    def the_first_click_commits(*args):
-        load(HEADER + "K,Kettle,,,30\n")
+    save_model = catalog.ProductAdmin.save_model
 
-    monkeypatch.setattr(catalog.ProductAdmin, "save_model", the_first_click_commits)
+    def first_click():
+        load(HEADER + "K,Kettle,,,30\n")
+        connection.close()
+
+    def save_after_the_first_click(*args):
+        with ThreadPoolExecutor() as other_request:
+            other_request.submit(first_click).result()
+        save_model(*args)
+
+    monkeypatch.setattr(catalog.ProductAdmin, "save_model", save_after_the_first_click)
     assert "already exists" in add(admin_client).text
     assert Product.objects.count() == 1
 

@@ -117,3 +117,16 @@ def test_a_step_is_undone_if_who_took_it_cannot_be_recorded(monkeypatch, action)
             ORDERS, {"action": action, "_selected_action": order.pk, "confirmed": "yes"}
         )
     assert Order.objects.get().status == "paid"
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(("action", "status"), [("fulfil", "fulfilled"), ("refund", "refunded")])
+def test_a_step_on_an_orders_own_page_needs_its_role_and_leads_back_there(viewer, action, status):
+    order = write_order(make_sale(stock=1), status="paid")
+    page, form = f"{ORDERS}{order.pk}/change/", {"CHANGE_FORM-action": action, "confirmed": "yes"}
+    clerk = signed_in_as("Fulfilment", "Refunds")
+
+    assert viewer.post(page, form).status_code == 403
+    assert clerk.post(f"{ORDERS}nothing/change/", form).status_code == 404
+    assert clerk.post(page, form).url == page
+    assert Order.objects.get().status == status

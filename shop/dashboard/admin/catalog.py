@@ -1,8 +1,10 @@
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db import IntegrityError, models, transaction
+from django.db import IntegrityError, models
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
@@ -13,7 +15,7 @@ from shop.catalog.models import Product, Variant
 from shop.catalog.money import format_money
 
 from . import catalog_files
-from .catalog_images import ImageInline, thumbnail
+from .catalog_images import ImageInline, store_uploads, thumbnail
 from .catalog_variants import ChangesOnlyForm, VariantInline
 
 SKUS_SHOWN = 3
@@ -70,24 +72,25 @@ class ProductAdmin(admin.ModelAdmin):
     def export(self, request: HttpRequest, products: QuerySet[Product]) -> StreamingHttpResponse:
         return catalog_files.export(request, products.prefetch_related(None))
 
-    def changeform_view(
-        self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
-    ) -> HttpResponse:
-        # Django would hold a transaction open around the whole request, uploads included.
-        view = self._changeform_view  # type: ignore[attr-defined]
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        view = partial(super().add_view, request, *args, **kwargs)
+        return self.with_uploads(request, view, may_save=self.has_add_permission(request))
+
+    def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        view = partial(super().change_view, request, *args, **kwargs)
+        return self.with_uploads(request, view, may_save=self.has_change_permission(request))
+
+    def with_uploads(self, request: Any, view: Callable[[], HttpResponse], *, may_save: bool) -> HttpResponse:
+        # First, because Django's view is one transaction, which must not wait for S3.
+        request.uploads = store_uploads(request) if may_save else {}
         try:
-            response: HttpResponse = view(request, object_id, form_url, extra_context)
+            return view()
         except IntegrityError:  # As after a double click: the SKU was free when checked. Now the form will say so.
-            response = view(request, object_id, form_url, extra_context)
-        return response
+            return view()
 
-    def save_model(self, request: HttpRequest, obj: Product, form: Any, change: bool) -> None:
-        """It is saved together with its variants and images."""
-
-    @transaction.atomic
-    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        form.instance.save()
-        super().save_related(request, form, formsets, change)
+    def get_formset_kwargs(self, request: Any, obj: Product, inline: Any, prefix: str) -> dict[str, Any]:
+        ours = {"form_kwargs": {"uploads": request.uploads}} if isinstance(inline, ImageInline) else {}
+        return super().get_formset_kwargs(request, obj, inline, prefix) | ours
 
 
 @admin.register(Variant)

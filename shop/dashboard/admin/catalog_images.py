@@ -5,7 +5,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
 from django.utils.html import format_html
 
@@ -18,8 +17,26 @@ from shop.infra.storage import media
 TIME_FOR_UPLOADS = 12
 
 
+type Uploads = dict[str, Upload | forms.ValidationError]  # By the name of the file's field.
+
+
+def store_uploads(request: HttpRequest) -> Uploads:
+    uploads: Uploads = {}
+    if not any(request.user.has_perm(f"catalog.{verb}_productimage") for verb in ("add", "change")):
+        return uploads
+    deadline = time.monotonic() + TIME_FOR_UPLOADS
+    for field in request.FILES:
+        try:
+            if time.monotonic() > deadline:
+                raise forms.ValidationError("There was no time left to store this image. Choose it again.")
+            uploads[field] = images.store(request.FILES.getlist(field)[-1])
+        except forms.ValidationError as error:
+            uploads[field] = error
+    return uploads
+
+
 class ImageForm(forms.ModelForm):
-    """Stores its picture while it is checked, so that any trouble shows beside the field."""
+    """Takes its picture from `store_uploads`, and shows any trouble beside the field."""
 
     upload = forms.FileField(
         label="File",
@@ -34,26 +51,26 @@ class ImageForm(forms.ModelForm):
         model = ProductImage
         fields = ["description", "position"]
 
-    def __init__(self, *args: Any, deadline: float, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, uploads: Uploads, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.deadline = deadline
+        self.uploads = uploads
         self.picture: Upload | None = None
 
     def clean(self) -> None:
         if self.cleaned_data.get("DELETE") or "upload" in self.errors:
             return
         try:
-            self.picture = self._picture(self.cleaned_data["upload"], self.cleaned_data.get("stored", ""))
+            self.picture = self._picture(self.cleaned_data.get("stored", ""))
         except forms.ValidationError as error:
             self.add_error("upload", error)
         self.data = self.data.copy()  # type: ignore[attr-defined]
         self.data[self.add_prefix("stored")] = self.picture.name if self.picture else ""
         self.instance.waiting_upload = self.picture
 
-    def _picture(self, file: UploadedFile | None, stored: str) -> Upload | None:
-        if file and time.monotonic() > self.deadline:
-            raise forms.ValidationError("There was no time left to store this image. Choose it again.")
-        upload = images.store(file) if file else images.waiting_uploads().filter(name=stored).first()
+    def _picture(self, stored: str) -> Upload | None:
+        upload = self.uploads.get(self.add_prefix("upload")) or images.waiting_uploads().filter(name=stored).first()
+        if isinstance(upload, forms.ValidationError):
+            raise upload
         if not upload and (stored or not self.instance.pk):
             raise forms.ValidationError("Choose an image.")
         return upload
@@ -67,15 +84,9 @@ class ImageForm(forms.ModelForm):
         return image
 
 
-class ImageFormSet(forms.BaseInlineFormSet):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs, form_kwargs={"deadline": time.monotonic() + TIME_FOR_UPLOADS})
-
-
 class ImageInline(admin.StackedInline):
     model = ProductImage
     form = ImageForm
-    formset = ImageFormSet
     fields = [("preview", "upload", "description", "position", "stored")]
     readonly_fields = ["preview"]
     extra = 1

@@ -2,10 +2,10 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
-from django.contrib.admin.options import IncorrectLookupParameters, get_content_type_for_model
+from django.contrib.admin.options import ActionLocation, IncorrectLookupParameters, get_content_type_for_model
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseRedirect
 from django.urls import URLPattern, path
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
@@ -76,12 +76,24 @@ class OrderAdmin(ReadOnly, admin.ModelAdmin):
     def has_refund_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("orders.refund_order")
 
-    def changeform_view(
-        self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
+        if request.method == "POST":
+            return self.run_action(request, object_id)
         log = LogEntry.objects.filter(content_type=get_content_type_for_model(Order), object_id=object_id)
-        # Not in the transaction that Django would hold around it: each step commits by itself.
-        return self._changeform_view(request, object_id, form_url, {"log": log.select_related("user")})  # type: ignore[attr-defined, no-any-return]
+        return super().change_view(request, object_id, form_url, {"log": log.select_related("user")})
+
+    def run_action(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        """Django would run it in a transaction, but each step must commit by itself."""
+        allowed = self.get_actions(request, action_location=ActionLocation.CHANGE_FORM)
+        action = allowed.get(request.POST.get("CHANGE_FORM-action", ""))
+        if not (action and self.has_view_permission(request)):
+            raise PermissionDenied
+        if not (order := self.get_object(request, object_id)):
+            raise Http404
+        response = action.func(self, request, self.get_queryset(request).filter(pk=order.pk))
+        return response if isinstance(response, HttpResponse) else HttpResponseRedirect(request.get_full_path())
 
     def export(self, request: HttpRequest) -> Any:
         """All that the list shows with the same search and filters."""
