@@ -7,9 +7,8 @@ from shop.infra.redis.deadlines import time_limit
 
 from . import metrics, store
 from .errors import LockTimeout
-from .grant import Grant
+from .grant import Grant, Terms
 from .process import process
-from .terms import Terms
 
 # Seconds that the queue bears with a silent waiter: to show a sign of life, or to claim a lock handed to it.
 PATIENCE = 1.0

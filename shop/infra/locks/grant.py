@@ -4,16 +4,30 @@ import logging
 import math
 import threading
 import time
+from collections.abc import Callable
+from typing import NamedTuple
 
 from django.conf import settings
 
 from . import metrics, store
-from .terms import Terms
 
 logger = logging.getLogger(__name__)
 
 # A lock that was handed over has a short lease until it is claimed. Most holds end before that is needed.
 CLAIM_AFTER = 0.1
+
+
+class Terms(NamedTuple):
+    wait: float
+    lease: float
+    renew_every: float  # Infinite for a plain lease.
+    max_hold: float
+    replicas: int
+    on_lost: Callable[[str], object] | None
+
+    @property
+    def renewed(self) -> bool:
+        return self.renew_every < math.inf
 
 
 class Grant:

@@ -1,19 +1,24 @@
-"""A re-entrant lock across threads, processes and machines."""
+"""A re-entrant lock across threads, processes and machines, and several of them at once."""
 
+import contextlib
 import logging
+import math
 import time
-from collections.abc import Callable
-from typing import Self
+from collections.abc import Callable, Iterable
+from typing import Any, Self
+
+from django.conf import settings
 
 from shop.infra.redis.deadlines import time_limit
 
 from . import acquiring, store
 from .errors import LockLost, LockNotHeld, LockTimeout, LockUnavailable
-from .grant import Grant
+from .grant import Grant, Terms
 from .process import process
-from .terms import terms_for
 
 logger = logging.getLogger(__name__)
+
+LONGEST = 10 * 365 * 24 * 3600  # Far longer, and Redis would refuse the expiry after it had written the key.
 
 
 class Lock:
@@ -44,9 +49,7 @@ class Lock:
             raise ValueError(f"A lock's name must be some text, not {name!r}.")
         name.encode()  # Text that Redis cannot be sent is refused here, and not in the watchdog.
         self.name = name
-        self.terms = terms_for(
-            wait=wait, lease=lease, renewed_lease=renewed_lease, max_hold=max_hold, replicas=replicas, on_lost=on_lost
-        )
+        self.terms = _terms(wait, lease, renewed_lease, max_hold, replicas, on_lost)
         self._latest: Grant | None = None
 
     def __repr__(self) -> str:
@@ -164,6 +167,34 @@ class Lock:
         return LockLost(f"The lock {self.name!r} was lost: it expired, was forced open, or Redis forgot it.")
 
 
+def _terms(
+    wait: float | None,
+    lease: float | None,
+    renewed_lease: float | None,
+    max_hold: float | None,
+    replicas: int | None,
+    on_lost: Callable[[str], object] | None,
+) -> Terms:
+    """A lock's arguments, checked and filled in from the settings."""
+    wait = settings.LOCK_WAIT if wait is None else wait
+    replicas = settings.LOCK_REPLICAS if replicas is None else replicas
+    if not wait >= 0:
+        raise ValueError(f"wait must be 0 or more seconds, not {wait!r}.")
+    if not isinstance(replicas, int) or replicas < 0:
+        raise ValueError(f"replicas must be a whole number, 0 or more, not {replicas!r}.")
+    for name, seconds in (("lease", lease), ("renewed_lease", renewed_lease), ("max_hold", max_hold)):
+        if seconds is not None and not 0.001 <= seconds <= LONGEST:
+            raise ValueError(f"{name} must be from 0.001 to {LONGEST} seconds, not {seconds!r}.")
+
+    if lease is not None:
+        if renewed_lease or max_hold:
+            raise ValueError("A lock with a lease is never renewed, so it takes neither renewed_lease nor max_hold.")
+        return Terms(wait, lease, math.inf, lease, replicas, on_lost)
+    max_hold = max_hold or settings.LOCK_MAX_HOLD
+    renew_every = renewed_lease / 3 if renewed_lease else settings.LOCK_RENEW_EVERY
+    return Terms(wait, min(renewed_lease or settings.LOCK_LEASE, max_hold), renew_every, max_hold, replicas, on_lost)
+
+
 def _give_back(grant: Grant) -> None:
     grant.end()
     process.watchdog.forget(grant)
@@ -177,3 +208,60 @@ def _give_back(grant: Grant) -> None:
         process.watchdog.abandon(grant)
     if grant.lost:
         grant.count_loss()
+
+
+class MultiLock:
+    """Takes its locks in the order of their names, so that two of these cannot deadlock, and within one wait.
+
+    The options are those of `Lock`.
+    """
+
+    def __init__(self, names: Iterable[str], **options: Any) -> None:
+        if isinstance(names, str):
+            raise ValueError(f"MultiLock takes a list of names, not the one name {names!r}.")
+        self._locks = {name: Lock(name, **options) for name in sorted(set(names))}
+
+    def __getitem__(self, name: str) -> Lock:
+        return self._locks[name]
+
+    def __enter__(self) -> Self:
+        self._take(in_block=True)
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        _let_all_go(self._locks.values(), in_block=True, quietly=error_type is not None)
+
+    def acquire(self) -> None:
+        self._take(in_block=False)
+
+    def release(self) -> None:
+        _let_all_go(self._locks.values(), in_block=False, quietly=False)
+
+    def ensure_held(self) -> None:
+        for lock in self._locks.values():
+            lock.ensure_held()
+
+    @property
+    def lost(self) -> bool:
+        return any(lock.lost for lock in self._locks.values())
+
+    def _take(self, *, in_block: bool) -> None:
+        started, taken = time.monotonic(), []
+        try:
+            for lock in self._locks.values():
+                lock._take(started, in_block=in_block)
+                taken.append(lock)
+            if self.lost:
+                raise LockTimeout(f"One of the locks {list(self._locks)} expired during the wait for another.")
+        except BaseException as error:
+            # If Redis has used up the wait, leave the releases to the watchdog.
+            with time_limit(0 if isinstance(error, LockUnavailable) else math.inf):
+                _let_all_go(taken, in_block=in_block, quietly=True)
+            raise
+
+
+def _let_all_go(locks: Iterable[Lock], *, in_block: bool, quietly: bool) -> None:
+    """Last to first, and every one of them even if some raise."""
+    with time_limit(2 * store.GRACE), contextlib.ExitStack() as releases:
+        for lock in locks:
+            releases.callback(lock._let_go, in_block=in_block, quietly=quietly)

@@ -102,10 +102,8 @@ def keys(name: str) -> list[str]:
 
 
 def _run(script: Script, name: str, *args: str | bytes | int) -> Any:
-    try:
-        return script(client_for(settings.REDIS_LOCK_URL), keys(name), args)
-    except REDIS_ERRORS as error:
-        raise _unavailable(error) from error
+    with _redis() as client:
+        return script(client, keys(name), args)
 
 
 @contextlib.contextmanager
@@ -113,11 +111,7 @@ def _redis() -> Iterator[Client]:
     try:
         yield client_for(settings.REDIS_LOCK_URL)
     except REDIS_ERRORS as error:
-        raise _unavailable(error) from error
-
-
-def _unavailable(error: Exception) -> LockUnavailable:
-    return LockUnavailable(f"The locks' Redis failed: {error}")
+        raise LockUnavailable(f"The locks' Redis failed: {error}") from error
 
 
 def _ms(seconds: float) -> int:
