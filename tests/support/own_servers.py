@@ -11,6 +11,9 @@ from deploy.local.stack import user_settings
 STARTED = "TESTS_HAVE_OWN_SERVERS"  # Tells a pytest that a test has started to share them.
 INBOX = "TESTS_INBOX"  # Mailpit's address, for mail that another process sends.
 
+# Not a local: a forked child clears `atexit`, and dropping the last reference would stop the servers.
+running = ExitStack()
+
 
 def use_own_servers():
     if STARTED in os.environ:
@@ -20,7 +23,6 @@ def use_own_servers():
         os.environ.pop(name, None)
     os.environ |= {"ENV_FILE": os.devnull, "PYTHONPATH": str(ROOT)}
 
-    running = ExitStack()
     atexit.register(running.close)
     topology = {"REDIS_TOPOLOGY": chosen.get("REDIS_TOPOLOGY", "single")}
     stack = running.enter_context(lifecycle.temporary_servers(topology))
