@@ -55,7 +55,7 @@ def locust_command(options: argparse.Namespace, stack: Stack) -> list[str]:
 
 def connection_budget(stack: Stack) -> int:
     workers = stack.settings.get("WEB_CONCURRENCY", str(usable_cores()))
-    pool = stack.settings.get("DATABASE_POOL_SIZE") or stack.settings.get("WEB_THREADS", "4")
+    pool = stack.settings.get("DATABASE_POOL_SIZE") or int(stack.settings.get("WEB_THREADS", "4")) + 2
     return len(application.WEB_NODES) * int(workers) * int(pool)
 
 

@@ -33,6 +33,9 @@ INSTALLED_APPS = [
     "shop.checkout",
     "shop.payments",
     "shop.storefront",
+    "shop.audit",
+    "shop.capacity",
+    "shop.demo",
     "shop.dashboard",
     # shop-only: end
     "ninja",

@@ -19,7 +19,8 @@ groups:
           summary: More than 5% of requests get a 5xx.
 
       - alert: Overloaded
-        expr: sum(rate(doorbuster_requests_shed_total[1m])) > 1
+        # NGINX sheds unseen, so also when a node has a long line in a lane.
+        expr: sum(rate(doorbuster_requests_shed_total[1m])) > 1 or max(rate(doorbuster_lane_wait_seconds_total[1m])) > 50
         for: 30s
         labels: {severity: page}
         annotations:

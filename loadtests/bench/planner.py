@@ -7,7 +7,7 @@ import uvloop
 
 from config.cores import usable_cores
 from deploy.local.places import COMMAND
-from shop.dashboard.capacity.queueing import Queue
+from shop.capacity.queueing import Queue
 
 from . import client
 from .buyers import arrive

@@ -10,7 +10,7 @@ from .relay import far_servers
 from .rig import Rig, temporary_rig
 
 SHAPES = {
-    "sync": {"WEB_THREADS": "1", "GUNICORN_CMD_ARGS": "--worker-class=sync"},
+    "sync": {"WEB_THREADS": "1", "GUNICORN_CMD_ARGS": "--worker-class=sync --threads=1"},
     "1 thread": {"WEB_THREADS": "1"},
     "2 threads": {"WEB_THREADS": "2"},
     "4 threads": {"WEB_THREADS": "4"},

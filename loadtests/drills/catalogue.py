@@ -17,7 +17,7 @@ class Drill:
     goes_unnoticed: bool = False  # No request may fail.
     stops_nodes: bool = False  # Otherwise liveness must hold.
     signs_out: bool = False
-    loses_replays: bool = False  # Redis may lose a request's mark just as its node dies. See docs/checkout.md.
+    loses_replays: bool = False  # Redis may lose a request's key just as its node dies. See docs/checkout.md.
     redis: str = "single"
     seconds_an_offer: float = 1
 

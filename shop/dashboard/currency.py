@@ -12,9 +12,8 @@ from django.db.models.functions import Round
 from shop.catalog.currency import currency_mismatch, stored_currency
 from shop.catalog.models import Import, PriceCurrency, Variant
 from shop.catalog.money import LARGEST_PRICE
+from shop.demo.showcase import is_untouched
 from shop.sales.models import Offer, Sale
-
-from .demo.showcase import is_untouched
 
 PRICES = {Variant: "list_price", Offer: "price", Sale: "shipping_fee"}
 

@@ -8,10 +8,9 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponseBadRequest
 from django.urls import path
 
+from shop.capacity.page import planner
 from shop.catalog.currency import currency_mismatch
 from shop.infra.refusals import Unavailable
-
-from .capacity.page import planner
 
 # A model that is not named here is listed under the last heading.
 SECTIONS = {

@@ -4,6 +4,7 @@ NGINX names the lane, and sheds whatever is over its length. It has no queue, so
 """
 
 import threading
+import time
 from collections import deque
 
 from django.conf import settings
@@ -14,13 +15,14 @@ from .error_pages import shed
 from .views import View
 
 SHED = Counter("doorbuster_requests_shed", "Requests that were refused after waiting too long in their lane.")
+WAITED = Counter("doorbuster_lane_wait_seconds", "Time spent waiting. Its rate is how many wait.", ["lane"])
 
 
 class Lane:
     """A semaphore that serves in order of arrival. Python's lets a newcomer go first."""
 
-    def __init__(self, width: int) -> None:
-        self._free, self._mutex = width, threading.Lock()
+    def __init__(self, name: str, width: int) -> None:
+        self._free, self._mutex, self._waited = width, threading.Lock(), WAITED.labels(name)
         self._waiting: deque[threading.Lock] = deque()
 
     def enter(self, timeout: float) -> bool:
@@ -30,7 +32,9 @@ class Lane:
                 return True
             (turn := threading.Lock()).acquire()
             self._waiting.append(turn)
-        if turn.acquire(timeout=timeout):
+        began, has_come = time.monotonic(), turn.acquire(timeout=timeout)
+        self._waited.inc(time.monotonic() - began)
+        if has_come:
             return True
         with self._mutex:
             if not turn.locked():  # It came just as the time ran out.
@@ -47,7 +51,7 @@ class Lane:
 
 
 def take_turns(get_response: View) -> View:
-    lanes = {name: Lane(width) for name, width in settings.LANES.items()}
+    lanes = {name: Lane(name, width) for name, width in settings.LANES.items()}
 
     def middleware(request: HttpRequest) -> HttpResponse:
         lane = lanes.get(request.META.get("HTTP_X_LANE", ""), lanes["page"])

@@ -4,7 +4,7 @@ import pytest
 
 from shop.catalog.models import Product
 from shop.checkout import draft
-from shop.dashboard.demo.sales import put_up
+from shop.demo.sales import put_up
 from shop.infra.statements import Statement
 from shop.orders.models import Order
 from shop.orders.refusals import LimitReached

@@ -9,8 +9,8 @@ from statistics import fmean, quantiles
 import pytest
 from django.core.management import CommandError, call_command
 
-from shop.dashboard.capacity.forms import CrowdQuestion
-from shop.dashboard.capacity.queueing import Queue
+from shop.capacity.forms import CrowdQuestion
+from shop.capacity.queueing import Queue
 
 
 def capacity(*arguments):

@@ -16,7 +16,8 @@ from tests.support.databases import database_url, scratch_database
 from .recipe import CHECKING, paste, run, without_the_shop
 
 NAMES_OF_THE_SHOP = (
-    r"shop[./](catalog|checkout|dashboard|inventory|orders|pages|payments|sales|storefront|waiting)\b"
+    r"shop[./](audit|capacity|catalog|checkout|dashboard|demo|inventory|orders|pages|payments|sales|snapshots"
+    r"|storefront|waiting)\b"
     r"|loadtests|locale[/\"]|/sales/[\[m]|shop-only|STRIPE_|CHECKOUT_|GATEWAY_|locust:"
 )
 

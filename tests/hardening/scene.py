@@ -17,8 +17,8 @@ from shop.accounts.changing_email import propose_email
 from shop.accounts.models import User
 from shop.catalog.importing import previews, read_file
 from shop.catalog.models import Product
-from shop.dashboard.demo.people import sign_in
 from shop.dashboard.roles import ROLES
+from shop.demo.people import sign_in
 from shop.infra.jobs.models import JobRun
 from shop.infra.jobs.work import State
 from shop.infra.outbox.models import OutboxMessage

@@ -19,7 +19,7 @@ from schemathesis.specs.openapi.checks import (
 from werkzeug import Response
 
 from config.wsgi import application
-from shop.dashboard.demo.people import sign_in
+from shop.demo.people import sign_in
 from shop.orders.steps import cancel_order
 from tests.support.paying import ADDRESS, lapse
 from tests.support.selling import buy, make_buyer, make_sale

@@ -18,7 +18,7 @@ def lengths(file):
 
 
 def test_a_lane_serves_in_order_and_loses_no_place_to_those_who_gave_up():
-    lane, served = Lane(1), []
+    lane, served = Lane("any", 1), []
     assert lane.enter(0)
     assert not lane.enter(0.01)
 

@@ -35,7 +35,7 @@ def imported_by(name):
 
 def refusals_of_the_api():
     """Those of every module that the routes import, however indirectly. Not the pages' or the webhook's."""
-    reached, waiting = set(), ["shop.api.urls"]
+    reached, waiting = set(), ["shop.api.urls", "shop.accounts.second_factor"]
     while waiting:
         name = waiting.pop()
         if name.startswith("shop.") and name in sys.modules and name not in reached:

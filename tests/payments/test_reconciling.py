@@ -74,7 +74,7 @@ TAMPERING = {
 
 @pytest.mark.parametrize("finding", TAMPERING)
 def test_the_audit_fails_on_money_that_was_tampered_with(till, order, finding, monkeypatch):
-    monkeypatch.setattr("shop.dashboard.audit.money.SECOND_LOOKS", 0)
+    monkeypatch.setattr("shop.audit.money.SECOND_LOOKS", 0)
     till.pay(order)
     TAMPERING[finding](order)
     assert any(finding in difference for difference in differences())

@@ -9,8 +9,8 @@ from tests.support.gateway import signed
 BE_A_DEMO = """
 import json
 from django.test import Client
-from shop.dashboard.demo import PASSWORD
-from shop.dashboard.demo.people import create_people, sign_in
+from shop.demo import PASSWORD
+from shop.demo.people import create_people, sign_in
 
 [token] = sign_in(create_people(["merchant@example.com"], is_staff=True, is_superuser=True))
 login = {"email": "merchant@example.com", "password": PASSWORD}

@@ -7,8 +7,8 @@ from django.core.management import call_command
 from django.db.models import F
 from django.test import Client
 
+from shop.audit import audit
 from shop.catalog.models import ProductImage
-from shop.dashboard.audit import audit
 from shop.infra.jobs.models import JobRun
 from shop.infra.jobs.pulse import run_due_jobs
 from shop.infra.outbox.delivery import deliver_due

@@ -9,9 +9,9 @@ from django.test import Client
 from PIL import Image
 
 from shop.accounts.models import User
+from shop.audit import audit
 from shop.catalog.images import add_image
 from shop.catalog.models import Product
-from shop.dashboard.audit import audit
 from shop.dashboard.control import steps
 from shop.dashboard.control.auditing import ask_for_audit
 from shop.infra.jobs.models import JobRun

@@ -1,7 +1,7 @@
 import pytest
 
 from shop.catalog.models import Product
-from shop.dashboard.demo.sales import put_up
+from shop.demo.sales import put_up
 from shop.orders.models import Order
 from shop.sales.models import Offer
 from shop.storefront.basket import MOST_LINES

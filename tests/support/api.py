@@ -4,7 +4,7 @@ import uuid
 
 from django.test import Client
 
-from shop.dashboard.demo.people import sign_in
+from shop.demo.people import sign_in
 from tests.support.selling import make_buyer
 
 

@@ -8,11 +8,11 @@ from django.utils import timezone
 
 from shop.accounts.identity import Identity
 from shop.accounts.models import User
+from shop.audit import audit
 from shop.catalog.models import Product
 from shop.checkout.placing import place_order
 from shop.checkout.request import OrderRequest
-from shop.dashboard.audit import audit
-from shop.dashboard.demo.sales import put_up
+from shop.demo.sales import put_up
 from shop.inventory.models import Stock
 from shop.orders.models import Order
 from shop.sales.models import Sale

@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
-from shop.dashboard.demo.people import sign_in
+from shop.demo.people import sign_in
 from shop.sales.models import Sale
 from shop.snapshots import store
 from shop.waiting.challenges.proof_of_work import ProofOfWork

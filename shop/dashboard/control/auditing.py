@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from shop.accounts.models import User
-from shop.dashboard.audit import audit
+from shop.audit import audit
 from shop.dashboard.models import LatestAudit
 from shop.infra import outbox
 from shop.sales.models import Sale

@@ -1,6 +1,6 @@
--- Bring the door up to the present. Nothing ticks: whoever comes next lets in all whose time has come.
+-- Bring admission up to the present. Nothing ticks: whoever comes next lets in all whose time has come.
 local line = KEYS[1]  -- Those who wait, sorted: a lot below 1 if they came before the opening, else an arrival number.
-local door = KEYS[2]  -- clock, pace, credit, arrivals, ran_out.
+local admission = KEYS[2]  -- clock, pace, credit, arrivals, ran_out.
 local turns = KEYS[3] -- When each admitted shopper's turn ends.
 local due = KEYS[4]   -- When each waiting shopper was told to ask again.
 local terms = cjson.decode(ARGV[1])
@@ -16,14 +16,14 @@ local function number(key, field) return tonumber(redis.call('HGET', key, field)
 
 -- Admissions a second, from the opening on.
 local pace = terms.stopped and 0 or terms.rate
-if terms.available == 0 and now >= terms.opens_at then redis.call('HSET', door, 'ran_out', 1) end
-if number(door, 'ran_out') then pace = math.min(pace, terms.available / OFFER_SECONDS) end
+if terms.available == 0 and now >= terms.opens_at then redis.call('HSET', admission, 'ran_out', 1) end
+if number(admission, 'ran_out') then pace = math.min(pace, terms.available / OFFER_SECONDS) end
 
 local function earn_credit()
-  local elapsed = math.max(0, now - math.max(number(door, 'clock') or now, terms.opens_at))
-  local credit = number(door, 'credit') or 1
+  local elapsed = math.max(0, now - math.max(number(admission, 'clock') or now, terms.opens_at))
+  local credit = number(admission, 'credit') or 1
   -- The pace changed at some unknown moment since the last call, so the slower one counts.
-  local earning = math.min(pace, number(door, 'pace') or pace)
+  local earning = math.min(pace, number(admission, 'pace') or pace)
   if earning > 0 then return credit + elapsed * earning end
   return math.min(1, credit + elapsed * terms.rate) -- Enough for the first in line to go at once, and no more.
 end
@@ -41,7 +41,7 @@ local function admit(credit)
     end
   end
   credit = math.min(credit, math.max(1, redis.call('ZCARD', line))) -- None is saved up for people who are not here.
-  redis.call('HSET', door, 'clock', now, 'pace', pace, 'credit', credit)
+  redis.call('HSET', admission, 'clock', now, 'pace', pace, 'credit', credit)
   return credit
 end
 

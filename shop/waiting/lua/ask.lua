@@ -8,7 +8,7 @@ local function turn_left() return (number(turns, shopper) or 0) - now end
 local function join()
   if turn_left() > 0 or redis.call('ZSCORE', line, shopper) then return end
   redis.call('HDEL', turns, shopper)
-  redis.call('ZADD', line, now < terms.opens_at and lot or redis.call('HINCRBY', door, 'arrivals', 1), shopper)
+  redis.call('ZADD', line, now < terms.opens_at and lot or redis.call('HINCRBY', admission, 'arrivals', 1), shopper)
   admit(credit)
 end
 

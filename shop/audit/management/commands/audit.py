@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from shop.dashboard.audit import audit
+from shop.audit import audit
 from shop.sales.models import Sale
 
 

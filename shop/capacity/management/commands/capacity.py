@@ -5,8 +5,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from shop.dashboard.capacity import answers
-from shop.dashboard.capacity.forms import CrowdQuestion, LoadQuestion
+from shop.capacity import answers
+from shop.capacity.forms import CrowdQuestion, LoadQuestion
 
 FIELDS = LoadQuestion.base_fields | CrowdQuestion.base_fields
 

@@ -36,4 +36,4 @@ def planner(request: HttpRequest) -> HttpResponse:
         context["curve"] = latency_curve(load.queue(), load.queue().times(load.spike_factor))
     if crowd.is_valid():
         context["for_crowd"] = answers.for_crowd(crowd)
-    return render(request, "dashboard/capacity/planner.html", context)
+    return render(request, "capacity/planner.html", context)

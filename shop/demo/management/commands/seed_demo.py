@@ -4,8 +4,8 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from shop.accounts.models import User
-from shop.dashboard.demo import PASSWORD, require_demo_mode
-from shop.dashboard.demo.showcase import MERCHANT, SHOPPER, open_the_shop
+from shop.demo import PASSWORD, require_demo_mode
+from shop.demo.showcase import MERCHANT, SHOPPER, open_the_shop
 from shop.sales.models import Sale
 
 

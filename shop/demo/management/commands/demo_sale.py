@@ -11,9 +11,9 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from shop.catalog.models import Product
-from shop.dashboard.demo import PASSWORD, require_demo_mode
-from shop.dashboard.demo.people import create_people, sign_in
-from shop.dashboard.demo.sales import put_up
+from shop.demo import PASSWORD, require_demo_mode
+from shop.demo.people import create_people, sign_in
+from shop.demo.sales import put_up
 from shop.inventory.models import MOST_UNITS
 from shop.sales.models import FASTEST_QUEUE, LONGEST_HOLD, LONGEST_TURN, SLOWEST_QUEUE, Sale
 
