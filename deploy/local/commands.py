@@ -29,7 +29,7 @@ WELCOME += """
   Merchant   merchant@example.com / doorbuster
 """
 # shop-only: end
-WATCH_SETTINGS = {"DEBUG": "on", "LOG_FORMAT": "plain", "WEB_CONCURRENCY": "1", "DRAIN_SECONDS": "0"}
+WATCH_SETTINGS = {"DEBUG": "on", "WEB_CONCURRENCY": "1", "DRAIN_SECONDS": "0"}
 
 
 def up(*, detach: bool, watch: bool) -> int:
@@ -41,7 +41,7 @@ def up(*, detach: bool, watch: bool) -> int:
         _welcome(stack, f"It was running already. To change its settings, run {COMMAND} down first.")
         return 0
     stack.watching = watch
-    lifecycle.up(stack, user_settings() | (WATCH_SETTINGS if watch else {}))
+    lifecycle.up(stack, {"LOG_FORMAT": "plain"} | user_settings() | (WATCH_SETTINGS if watch else {}))
     if detach:
         _welcome(stack, f"Stop it with {COMMAND} down")
         return 0

@@ -61,7 +61,7 @@ def test_manage_keeps_standard_output_for_the_command(running):
 
 
 def test_logs_shows_the_named_processes_or_all_of_the_shops_own(running):
-    assert "Booting worker" in running("logs", "web-1", "--lines=500")
+    assert " INFO gunicorn.error Booting worker" in running("logs", "web-1", "--lines=500")
     assert {"web-2", "worker"} <= set(re.findall(r"==> logs/(\S+)\.log", running("logs")))
     assert "access" in running.attempt("logs", "web-9").stderr
 
