@@ -7,7 +7,10 @@ from typing import Any
 from celery import Celery, signals
 from django.conf import settings
 
-from shop.infra.logs.celery import follow_requests
+from shop.infra.logs.request_id import accept, request_id
+from shop.infra.logs.setup import log_uncaught_errors
+
+REQUEST_ID_HEADER = "shop_request_id"
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
@@ -29,6 +32,26 @@ def size_database_pool(**kwargs: Any) -> None:
     database["OPTIONS"]["pool"]["max_size"] = settings.OUTBOX_THREADS + 2
 
 
-follow_requests()
+def send_request_id(headers: dict[str, Any], **kwargs: Any) -> None:
+    if current := request_id.get():
+        headers[REQUEST_ID_HEADER] = current
+
+
+def take_request_id(task: Any, **kwargs: Any) -> None:
+    """A task that no request sent gets an id of its own."""
+    if not task.request.is_eager:
+        request_id.set(accept(task.request.get(REQUEST_ID_HEADER)))
+
+
+def drop_request_id(task: Any, **kwargs: Any) -> None:
+    if not task.request.is_eager:
+        request_id.set("")
+
+
+signals.before_task_publish.connect(send_request_id)
+signals.task_prerun.connect(take_request_id)
+signals.task_postrun.connect(drop_request_id)
+signals.beat_init.connect(log_uncaught_errors)
+signals.celeryd_init.connect(log_uncaught_errors)
 signals.setup_logging.connect(log_as_django_does)
 signals.celeryd_init.connect(size_database_pool)

@@ -30,8 +30,11 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"chosen": {"()": f"shop.infra.logs.formats.{LOG_FORMAT.title()}"}},
-    "filters": {"has_traceback": {"()": "shop.infra.logs.setup.HasTraceback"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "chosen"}},
+    "filters": {
+        "scrub": {"()": "shop.infra.logs.scrubbing.Scrub"},
+        "has_traceback": {"()": "shop.infra.logs.setup.HasTraceback"},
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "filters": ["scrub"], "formatter": "chosen"}},
     "root": {"handlers": ["console"], "level": _level_of_libraries},
     "loggers": {
         "shop": {"level": _level},

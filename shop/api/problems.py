@@ -52,9 +52,9 @@ def handle(request: HttpRequest, error: Exception) -> HttpResponse:
         case Http404():
             return problem(NotFound())
     if refusal := as_refusal(error):
-        log.warning("outage error=%r", error)
+        log.warning("outage", extra={"error": error})
         return problem(refusal)
-    log.error("bug path=%r", request.path, exc_info=error)
+    log.error("bug", extra={"path": request.path}, exc_info=error)
     return problem(ServerError())
 
 

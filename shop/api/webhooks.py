@@ -30,6 +30,6 @@ def webhook(request: HttpRequest, name: str) -> HttpResponse:
         if event := gateway.read_webhook(request.body, request.headers):
             settle(event.charge, event_id=event.id)
     except (BadWebhook, WrongCharge) as error:
-        log.warning("webhook_refused error=%r", error)
+        log.warning("webhook_refused", extra={"error": error})
         return problem(WebhookRefused())
     return HttpResponse()

@@ -70,5 +70,5 @@ def _reporting_failure() -> Iterator[None]:
     try:
         yield
     except (BotoCoreError, ClientError) as error:
-        log.warning("storage_failed error=%r", error)
+        log.warning("storage_failed", extra={"error": error})
         raise StorageUnavailable(str(error)) from error

@@ -47,11 +47,8 @@ def gateway_for_a_request() -> Iterator[Gateway]:
     try:
         yield get_gateway()
     except GatewayError as error:
-        log.log(
-            logging.WARNING if isinstance(error, GatewayUnavailable) else logging.ERROR,
-            "gateway_failed error=%r",
-            error,
-        )
+        level = logging.WARNING if isinstance(error, GatewayUnavailable) else logging.ERROR
+        log.log(level, "gateway_failed", extra={"error": error})
         raise CannotPayNow from error
     finally:
         with _changed:

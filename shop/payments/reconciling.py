@@ -35,4 +35,4 @@ def reconcile(*, since: datetime) -> None:
                 try:
                     settle(charge)
                 except (WrongCharge, OperationalError) as error:  # One locked order must not hold up the rest.
-                    log.warning("not_reconciled payment=%s error=%r", charge.payment_id, error)
+                    log.warning("not_reconciled", extra={"payment": charge.payment_id, "error": error})

@@ -28,10 +28,10 @@ class WrongCharge(Exception):
 def settle(charge: Charge, *, event_id: str = "") -> None:
     payment = Payment.objects.select_related("order").filter(id=charge.payment_id).first()
     if payment is None:
-        log.warning("unknown_payment payment=%s", charge.payment_id)
+        log.warning("unknown_payment", extra={"payment": charge.payment_id})
         return
     if problem := mismatch(payment, charge):
-        log.error("wrong_charge payment=%s problem=%r", payment.id, problem)
+        log.error("wrong_charge", extra={"payment": payment.id, "problem": problem})
         raise WrongCharge(problem)
     if next_state(payment, charge) == State.PAID and payment.order.status == Status.EXPIRED:
         # Late money should not lose to holds that have lapsed too.

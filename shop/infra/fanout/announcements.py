@@ -39,7 +39,7 @@ class Listener(threading.Thread):
             try:
                 self._listen()
             except RedisError as error:
-                log.warning("fanout_subscription_lost error=%r", error)
+                log.warning("fanout_subscription_lost", extra={"error": error})
                 self._stopping.wait(RETRY_AFTER)
 
     def _listen(self) -> None:

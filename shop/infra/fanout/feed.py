@@ -73,7 +73,9 @@ class Feed:
             found = await asyncio.to_thread(self._read)
         except Exception as error:
             if not self._failing:
-                log.warning("feed_not_read topic=%r error=%r", self.topic, error, exc_info=not as_refusal(error))
+                log.warning(
+                    "feed_not_read", extra={"topic": self.topic, "error": error}, exc_info=not as_refusal(error)
+                )
             self._failing = True
             return False
         before, self.latest, self.missing, self._failing = self.latest, found, found is None, False

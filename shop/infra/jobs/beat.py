@@ -32,6 +32,6 @@ class Scheduler(beat.Scheduler):  # type: ignore[misc]
         try:
             return bool(self.connection.default_channel.queue_declare(queue).message_count < MOST_WAITING)
         except self.connection.connection_errors + self.connection.channel_errors as error:
-            logger.warning("pulse_not_sent error=%r", error)
+            logger.warning("pulse_not_sent", extra={"error": error})
             self.close()  # The next tick connects afresh, to the new primary if there was a failover.
             return False

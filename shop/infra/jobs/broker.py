@@ -15,7 +15,7 @@ def wait_for_broker(connection: Any) -> Any:
     """Try every second. Celery's own pauses grow to 30 s, and it would be that late in coming back."""
 
     def report(error: Exception, pause: float) -> None:
-        logger.error("broker_away error=%r", error)
+        logger.error("broker_away", extra={"error": error})
 
     def meanwhile() -> None:
         alive.signal_life()  # A restart would not bring the broker back.

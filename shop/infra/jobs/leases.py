@@ -29,6 +29,6 @@ def _renew_until(ended: threading.Event, work: Work) -> None:
             if not work.renew():
                 return
         except Error as error:
-            logger.warning("lease_not_renewed work=%r error=%r", str(work), error)
+            logger.warning("lease_not_renewed", extra={"work": str(work), "error": error})
         finally:
             connection.close()

@@ -33,7 +33,7 @@ def attempt(run: JobRun, *, now: datetime) -> JobRun | None:
         if run.claim(scheduled_for=_time_to_run(run, now)):
             return _perform(run, now)
     except ClaimLost:
-        logger.warning("job_claim_lost run=%r", str(run))
+        logger.warning("job_claim_lost", extra={"run": str(run)})
     return None
 
 
@@ -44,7 +44,7 @@ def _perform(run: JobRun, now: datetime) -> JobRun | None:
     except ClaimLost:
         raise
     except (Exception, SystemExit) as error:
-        logger.exception("job_failed run=%r attempt=%d", str(run), run.attempts)
+        logger.exception("job_failed", extra={"run": str(run), "attempt": run.attempts})
         if _is_hopeless(run, now):
             return _finish(run, State.FAILED, describe(error))
         run.retry_later(describe(error))

@@ -19,6 +19,6 @@ def pulse() -> None:
         run_due_jobs()
     except OperationalError as error:
         # One line, since it repeats with every pulse while the database is away.
-        logger.error("pulse_failed error=%r", error)
+        logger.error("pulse_failed", extra={"error": error})
     finally:
         connections.close_all()  # Back to the pool, which checks them before their next use.

@@ -1,8 +1,6 @@
 class LockError(Exception):
     """The base of every error that a lock raises."""
 
-    safe_to_log = True
-
 
 class LockTimeout(LockError):
     """Someone else held the lock for the whole wait."""

@@ -89,7 +89,7 @@ class Grant:
                 return
         self.abandon()
         self.count_loss()
-        logger.warning("lock_lost name=%r token=%s", self.name, self.token)
+        logger.warning("lock_lost", extra={"lock": self.name, "token": self.token})
         if self.terms.on_lost:
             # In a thread of its own: a slow callback must not keep other locks from being renewed.
             threading.Thread(target=self.terms.on_lost, args=[self.name], name="lock-lost", daemon=True).start()

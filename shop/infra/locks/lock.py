@@ -173,7 +173,7 @@ def _give_back(grant: Grant) -> None:
                 grant.mark_lost()
     except LockUnavailable as error:
         # The work is done, and was done within the lease, so this is not the holder's problem.
-        logger.warning("lock_release_deferred name=%r error=%r", grant.name, str(error))
+        logger.warning("lock_release_deferred", extra={"lock": grant.name, "error": error})
         process.watchdog.abandon(grant)
     if grant.lost:
         grant.count_loss()

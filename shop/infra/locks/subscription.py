@@ -108,4 +108,4 @@ class Subscription:
             if not isinstance(error, REDIS_ERRORS):
                 raise
             # Waiters still poll, and learn there whether Redis is down.
-            logger.debug("lock_subscription_dropped error=%r", error)
+            logger.debug("lock_subscription_dropped", extra={"error": error})

@@ -79,7 +79,7 @@ class Watchdog:
                     grant.tend()
             except LockUnavailable as error:
                 if server not in self._failing:
-                    logger.warning("lock_upkeep_failed name=%r error=%r", grant.name, str(error))
+                    logger.warning("lock_upkeep_failed", extra={"lock": grant.name, "error": error})
                 self._failing.add(server)
                 for each in (*grants[done + 1 :], grant):  # Last, in case the fault is this lock's alone.
                     each.postpone()

@@ -1,13 +1,11 @@
-"""A record as one line of JSON, or as plain text for a person."""
+"""A scrubbed record as one line of JSON, or as plain text for a person."""
 
 import json
 import logging
-import time
-from functools import lru_cache
+from datetime import UTC, datetime
 
-from . import errors
-from .entries import error_of, fields_of
 from .request_id import request_id
+from .scrubbing import extra_of
 
 
 class Json(logging.Formatter):
@@ -24,27 +22,12 @@ class Plain(logging.Formatter):
         return "\n    ".join(_printable(each) for each in [line, *trace] if each)
 
 
-FORMATS = {"json": Json, "plain": Plain}
-
-
 def _entry(record: logging.LogRecord) -> dict[str, object]:
-    entry: dict[str, object] = {
-        "time": f"{_second(int(record.created))}.{int(record.msecs):03}Z",
-        "level": record.levelname,
-        "logger": record.name,
-        **fields_of(record),
-        "pid": record.process,
-    }
-    if current := request_id.get():
-        entry["request_id"] = current
-    if error := error_of(record):
-        entry["exception"] = errors.trace(error)
-    return entry
-
-
-@lru_cache(maxsize=1)
-def _second(timestamp: int) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(timestamp))
+    time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    first = {"time": time, "level": record.levelname, "logger": record.name, "message": record.getMessage()}
+    last = {"pid": record.process, "request_id": request_id.get(), "exception": record.exc_text}
+    extra = {name: value for name, value in extra_of(record).items() if name not in first}
+    return {**first, **extra, **{name: value for name, value in last.items() if value}}
 
 
 def _printable(text: str) -> str:

@@ -5,7 +5,8 @@ from typing import Any
 
 from gunicorn import glogging
 
-from .formats import FORMATS, Json
+from .formats import Json, Plain
+from .scrubbing import Scrub
 from .setup import log_uncaught_errors
 
 
@@ -13,5 +14,7 @@ class Logger(glogging.Logger):  # type: ignore[misc]
     def setup(self, cfg: Any) -> None:
         super().setup(cfg)
         log_uncaught_errors()
-        for handler in self.error_log.handlers:  # The master has no settings yet.
-            handler.setFormatter(FORMATS.get(os.environ.get("LOG_FORMAT", "").strip().lower(), Json)())
+        is_plain = os.environ.get("LOG_FORMAT", "").strip().lower() == "plain"  # The master has no settings yet.
+        for handler in self.error_log.handlers:
+            handler.addFilter(Scrub())
+            handler.setFormatter(Plain() if is_plain else Json())

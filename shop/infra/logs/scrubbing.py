@@ -1,12 +1,24 @@
-"""Mask what has the shape of a secret or an address. A postal address has none: see errors.py."""
+"""The filter that every log record passes. It masks what has the shape of a secret, an email or an IP address."""
 
+import copy
+import logging
+import math
 import os
 import re
+import traceback
 from functools import cache
 from urllib.parse import unquote
+from uuid import UUID
 
 LONGEST_TEXT = 2000
 SHORTEST_SECRET = 8
+
+_STANDARD = {*vars(logging.makeLogRecord({})), "message", "asctime"}
+# What libraries put in `extra`: a request with its URL, a task's arguments, and the message again in colour.
+_UNWANTED = {"django": "request", "celery": "data", "uvicorn": "color_message"}
+
+# PostgreSQL quotes rows and statements after its first line. In a repr, the line break is escaped.
+_QUOTED_ROWS = re.compile(r"(?:\n[ |]*|\\n)(?:DETAIL|CONTEXT|QUERY|LINE \d+): .*", re.DOTALL)
 
 _SECRET_NAME = r"(?:password|passwd|secret|token|signature|credential|sessionid|cookie|authorization|api.?key)"
 _NOT_IN_EMAIL = r"""\s<>()\[\],;:"/=@"""
@@ -29,7 +41,26 @@ _MASKS = [
 ]
 
 
+class Scrub(logging.Filter):
+    """For a handler. It returns a copy, since other handlers share the record."""
+
+    def filter(self, record: logging.LogRecord) -> logging.LogRecord:
+        safe = copy.copy(record)
+        safe.msg, safe.args, safe.exc_info, safe.exc_text = scrub(_message(record)), (), None, None
+        vars(safe).pop(_UNWANTED.get(record.name.partition(".")[0], ""), None)
+        vars(safe).update({name: _field(name, value) for name, value in extra_of(safe).items()})
+        if record.exc_info and (error := record.exc_info[1]):
+            parts = (part.rstrip("\n") for part in traceback.format_exception(error))
+            safe.exc_text = "\n".join(part if part.startswith('  File "') else scrub(part) for part in parts)
+        return safe
+
+
+def extra_of(record: logging.LogRecord) -> dict[str, object]:
+    return {name: value for name, value in vars(record).items() if name not in _STANDARD}
+
+
 def scrub(text: str) -> str:
+    text = _QUOTED_ROWS.sub("", text)
     for secret in _own_secrets():
         text = text.replace(secret, "[secret]")
     if len(text) > LONGEST_TEXT:
@@ -37,6 +68,28 @@ def scrub(text: str) -> str:
     for pattern, mask in _MASKS:
         text = pattern.sub(mask, text)
     return text
+
+
+def _message(record: logging.LogRecord) -> str:
+    try:
+        return record.getMessage()
+    except Exception:
+        return f"{_text(record.msg)} [its arguments do not fit]"
+
+
+def _field(name: str, value: object) -> object:
+    if value is None or isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    if re.search(rf"(?i){_SECRET_NAME}\d?$", str(name)):
+        return "[secret]"
+    return str(value) if isinstance(value, UUID) else scrub(_text(value))
+
+
+def _text(value: object) -> str:
+    try:
+        return f"{type(value).__name__}: {value}" if isinstance(value, BaseException) else str(value)
+    except Exception:  # An error in a filter would reach the code that logs.
+        return f"[unprintable {type(value).__name__}]"
 
 
 @cache

@@ -8,22 +8,15 @@ from typing import Any
 import sentry_sdk
 from sentry_sdk.integrations.atexit import AtexitIntegration
 from sentry_sdk.integrations.logging import LoggingIntegration
-from sentry_sdk.types import Event, Hint
-from sentry_sdk.utils import exc_info_from_error, walk_exception_chain
 
-from . import errors
-from .entries import error_of, fields_of
 from .request_id import request_id
-from .scrubbing import scrub
+from .scrubbing import Scrub, extra_of, scrub
 
 # An outage fails every request in the same way. The log has each of them.
 REPEAT_AFTER = 10
 
+# A list of what is wanted, so that whatever a later SDK collects stays here.
 _KEPT = ("event_id", "timestamp", "level", "logger", "platform", "sdk", "release", "environment", "server_name")
-_KEPT_OF_FRAME = (
-    *("filename", "abs_path", "module", "function", "lineno", "in_app"),
-    *("pre_context", "context_line", "post_context"),
-)
 
 _last_sent: dict[object, float] = {}
 
@@ -35,7 +28,7 @@ def start(dsn: str) -> None:
         default_integrations=False,
         auto_enabling_integrations=False,
         integrations=[
-            _Errors(level=None, event_level=logging.ERROR, breadcrumb_level=None),
+            LoggingIntegration(level=None, event_level=logging.ERROR, breadcrumb_level=None),
             AtexitIntegration(callback=lambda pending, timeout: None),
         ],
         data_collection={"stack_frame_variables": False},
@@ -44,51 +37,35 @@ def start(dsn: str) -> None:
         send_client_reports=False,
         spotlight=False,
         in_app_include=["shop", "config"],
-        before_send=_rebuild,
+        before_send=_before_send,
     )
 
 
-class _Errors(LoggingIntegration):
-    def _handle_event_record(self, record: logging.LogRecord) -> None:
-        if record.levelno >= logging.ERROR and _is_news(record):  # Asked first: building an event takes milliseconds.
-            super()._handle_event_record(record)
-
-
-def _is_news(record: logging.LogRecord) -> bool:
-    error, place = error_of(record), None
-    frames = error.__traceback__ if error else None
-    while frames:
-        place, frames = (frames.tb_frame.f_code, frames.tb_lineno), frames.tb_next
-    kind, now = (record.pathname, record.lineno, type(error), place), time.monotonic()
-    if now - _last_sent.get(kind, -math.inf) < REPEAT_AFTER:
-        return False
-    _last_sent[kind] = now
-    return True
-
-
-def _rebuild(event: Event, hint: Hint) -> Event:
-    """From a list of what is wanted, so that whatever a later SDK collects stays here."""
-    given: dict[str, Any] = dict(event)
-    safe: Any = {name: given[name] for name in _KEPT if name in given}
+def _before_send(event: Any, hint: dict[str, Any]) -> Any:
+    safe = {name: event[name] for name in (*_KEPT, "exception") if name in event}
+    errors = safe.get("exception", {}).get("values", [])
+    if record := hint.get("log_record"):
+        if _is_repeat(record, errors):
+            return None
+        record = Scrub().filter(record)
+        safe |= {"logentry": {"formatted": record.msg}, "extra": extra_of(record)}
+    elif "message" in event:
+        safe["message"] = scrub(event["message"])
+    for error in errors:
+        error["value"] = scrub(str(error.get("value", "")))
     if current := request_id.get():
         safe["tags"] = {"request_id": current}
-    if record := hint.get("log_record"):
-        safe["extra"] = fields_of(record)
-        safe["logentry"] = {"formatted": safe["extra"].pop("message")}
-    elif "message" in given:
-        safe["message"] = scrub(given["message"])
-    if "exception" in given:
-        chain = [error for _, error, _ in walk_exception_chain(exc_info_from_error(hint["exc_info"]))]
-        texts = {type(error).__qualname__: errors.text_of(error) for error in reversed(chain) if error}
-        safe["exception"] = {"values": [_exception(each, texts) for each in given["exception"]["values"]]}
-    return safe  # type: ignore[no-any-return]
+    return safe
 
 
-def _exception(given: dict[str, Any], texts: dict[str, str]) -> dict[str, Any]:
-    frames = given.get("stacktrace", {}).get("frames", [])
-    return {
-        "type": given["type"],
-        "module": given.get("module"),
-        "value": texts.get(given["type"], errors.WITHHELD),
-        "stacktrace": {"frames": [{name: each[name] for name in _KEPT_OF_FRAME if name in each} for each in frames]},
-    }
+def _is_repeat(record: logging.LogRecord, errors: list[dict[str, Any]]) -> bool:
+    raised_at = [
+        (error["type"], frame.get("abs_path"), frame.get("lineno"))
+        for error in errors
+        for frame in error.get("stacktrace", {}).get("frames", [])[-1:]
+    ]
+    kind, now = (record.pathname, record.lineno, *raised_at), time.monotonic()
+    if now - _last_sent.get(kind, -math.inf) < REPEAT_AFTER:
+        return True
+    _last_sent[kind] = now
+    return False

@@ -26,7 +26,7 @@ class HasTraceback(logging.Filter):
         return bool(record.exc_info)
 
 
-def log_uncaught_errors() -> None:
+def log_uncaught_errors(**kwargs: Any) -> None:
     """Python would print them as they are. A command keeps that, since a person reads it."""
     sys.excepthook = lambda kind, error, frames: log.critical("uncaught_error", exc_info=error)
     threading.excepthook = _log_error_in_thread

@@ -38,7 +38,7 @@ def _watch() -> None:
             seen = _sample_database(seen)
             _sample_redis()
         except Exception as error:
-            log.warning("pools_not_sampled error=%r", error)
+            log.warning("pools_not_sampled", extra={"error": error})
         time.sleep(EVERY)
 
 

@@ -57,7 +57,7 @@ def _read(name: str, path: str, reading: Future[list[Metric]]) -> None:
         finally:
             connections.close_all()
     except Exception as error:
-        log.warning("reading_failed reading=%s error=%r", name, error)
+        log.warning("reading_failed", extra={"reading": name, "error": error})
         reading.set_exception(error)
     else:
         reading.set_result(metrics)

@@ -7,7 +7,6 @@ from functools import cache
 from django.http import HttpRequest, HttpResponse
 from prometheus_client import Counter, Histogram
 
-from shop.infra.logs.entries import Safe
 from shop.infra.logs.request_id import accept, request_id
 from shop.infra.views import View
 
@@ -56,8 +55,8 @@ def _record(request: HttpRequest, status: int, seconds: float) -> None:
     # NGINX's log has every request. In a sale most are refusals, which must stay cheap.
     level = logging.WARNING if status >= 500 or seconds >= SLOW else logging.DEBUG
     if log.isEnabledFor(level):
-        fields = Safe(view), Safe(method), status, round(seconds, 3)
-        log.log(level, "request view=%s method=%s status=%d seconds=%s", *fields)
+        fields = {"view": view, "method": method, "status": status, "seconds": round(seconds, 3)}
+        log.log(level, "request", extra=fields)
 
 
 def _view_of(request: HttpRequest) -> str:

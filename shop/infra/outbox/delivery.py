@@ -41,11 +41,11 @@ def _attempt(message: OutboxMessage) -> None:
             with keep_lease(message):
                 _call_handler(message)
         except (Exception, SystemExit) as error:
-            logger.exception("delivery_failed key=%r attempt=%d", message.key, message.attempts)
+            logger.exception("delivery_failed", extra={"key": message.key, "attempt": message.attempts})
             _fail(message, describe(error))
         else:
             _finish(message, state=State.DONE, **ERASED)
-            logger.info("message_delivered key=%r attempt=%d", message.key, message.attempts)
+            logger.info("message_delivered", extra={"key": message.key, "attempt": message.attempts})
 
 
 def retry(messages: QuerySet[OutboxMessage]) -> int:
@@ -64,7 +64,7 @@ def _fail(message: OutboxMessage, error: str) -> None:
     if message.attempts < settings.OUTBOX_ATTEMPTS:
         message.retry_later(error)
     elif _finish(message, state=State.FAILED, error=error):
-        logger.error("message_parked key=%r", message.key)
+        logger.error("message_parked", extra={"key": message.key})
 
 
 def _finish(message: OutboxMessage, **changes: Any) -> bool:

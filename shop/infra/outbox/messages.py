@@ -46,4 +46,4 @@ def enqueue(function: Callable[..., object], /, *, key: str, **arguments: Any) -
     model = apps.get_model("outbox", "OutboxMessage")  # This module is imported before models can be.
     row = model(key=key, handler=name, arguments=arguments, request_id=request_id.get())
     model.objects.bulk_create([row], ignore_conflicts=True)
-    transaction.on_commit(lambda: logger.info("message_enqueued key=%r handler=%s", key, name))
+    transaction.on_commit(lambda: logger.info("message_enqueued", extra={"key": key, "handler": name}))

@@ -5,10 +5,6 @@ class GatewayError(Exception):
 class GatewayUnavailable(GatewayError):
     """The provider is slow, down or busy. The call may have taken effect; repeat it later."""
 
-    safe_to_log = True
-
 
 class BadWebhook(GatewayError):
     """The request does not come from the provider, is too old, or cannot be read."""
-
-    safe_to_log = True

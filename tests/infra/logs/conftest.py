@@ -4,12 +4,14 @@ import logging
 import pytest
 
 from shop.infra.logs.formats import Json
+from shop.infra.logs.scrubbing import Scrub
 
 
 @pytest.fixture
 def written():
     """What the shop logs from now on, as a server would write it."""
     handler = logging.StreamHandler(io.StringIO())
+    handler.addFilter(Scrub())
     handler.setFormatter(Json())
     logging.root.addHandler(handler)
     yield handler.stream.getvalue

@@ -8,9 +8,11 @@ from config.celery import app
 
 django.setup()
 
+EMAIL = ".".join(["ann", "lee@example.com"])  # In parts, since Sentry is sent these lines.
+
 
 def ship(details):
-    raise ValueError(f"Cannot ship to {details}")
+    raise ValueError(f"Cannot ship for {EMAIL}\nDETAIL:  Failing row contains ({details}).")
 
 
 urlpatterns = [path("<path:rest>", lambda request, rest: ship(request.GET["to"]))]

@@ -4,28 +4,48 @@ import smtplib
 import uuid
 
 import pytest
-from django.db import IntegrityError, connection, transaction
-from pydantic import TypeAdapter, ValidationError
+from django.db import DatabaseError, connection, transaction
 
 from shop.infra.logs import scrubbing
 from shop.infra.logs.formats import Json, Plain
-from shop.infra.logs.scrubbing import scrub
+from shop.infra.logs.scrubbing import Scrub, scrub
 
 STREET = "12 Quince Lane"
 FORGERY = 'x", "level": "CRITICAL"}\n{"message": "forged"}\r\u2028\x85\x1b[2J\ud800 level=CRITICAL'
 
 
-def record(message, *arguments, error=None):
-    return logging.makeLogRecord(
-        {"name": "shop", "levelname": "INFO", "msg": message, "args": arguments}
-        | {"exc_info": error and (type(error), error, error.__traceback__)}
-    )
+def record(message, *arguments, error=None, logger="shop", extra=None):
+    exc_info = error and (type(error), error, error.__traceback__)
+    return logging.getLogger(logger).makeRecord(logger, logging.INFO, "", 0, message, arguments, exc_info, extra=extra)
 
 
-def test_the_names_in_a_message_become_fields():
+def line(record, form=Json):
+    return form().format(Scrub().filter(record))
+
+
+def test_extra_becomes_fields():
     order = uuid.uuid4()
-    entry = json.loads(Json().format(record("order_placed order=%s units=%d key=%r", order, 2, "mail:7")))
+    entry = json.loads(line(record("order_placed", extra={"order": order, "units": 2, "key": "mail:7"})))
     assert entry.items() >= {"message": "order_placed", "order": str(order), "units": 2, "key": "mail:7"}.items()
+    assert " INFO shop order_placed units=2 " in line(record("order_placed", extra={"units": 2}), Plain)
+
+
+def test_a_field_that_is_named_as_a_secret_is_masked():
+    assert json.loads(line(record("tried", extra={"new_password": "two words"})))["new_password"] == "[secret]"
+
+
+@pytest.mark.parametrize(("logger", "field"), [("django.request", "request"), ("celery.app.trace", "data")])
+def test_the_request_and_the_arguments_that_libraries_attach_are_left_out(logger, field):
+    assert STREET not in line(record("Failed", logger=logger, extra={field: STREET}))
+    assert STREET in line(record("Failed", extra={field: STREET}))  # The control.
+
+
+def test_a_value_that_cannot_be_printed_does_not_fail_the_code_that_logs_it():
+    class Broken:
+        __str__ = None
+
+    assert json.loads(line(record("Said %s", Broken(), extra={"what": Broken()})))["what"] == "[unprintable Broken]"
+    assert json.loads(line(record(Broken())))["level"] == "INFO"
 
 
 @pytest.mark.parametrize(
@@ -55,11 +75,10 @@ def test_the_names_in_a_message_become_fields():
     ],
 )
 def test_secrets_and_addresses_are_masked_in_messages_fields_and_errors(text, private):
-    for each in (record("Said %s", text), record("it_failed why=%r", text), record("No", error=OSError(text))):
-        assert private in logging.Formatter().format(each)  # The control.
-        for form in (Json(), Plain()):
-            each.created = each.msecs = each.process = 0  # Their digits could match by chance.
-            assert private not in form.format(each)
+    for each in (record("Said %s", text), record("it_failed", extra={"why": text}), record("No", error=OSError(text))):
+        assert private in logging.Formatter("%(message)s %(why)s", defaults={"why": ""}).format(each)  # The control.
+        each.created = each.process = 0  # Their digits could match by chance.
+        assert private not in line(each) + line(each, Plain)
 
 
 @pytest.mark.parametrize(
@@ -80,51 +99,48 @@ def test_a_long_text_is_cut_between_words():
     assert scrub("a " * 997 + "ann.lee@example.com" + " b" * 10**6) == "a " * 997 + "[…]"
 
 
-def fail_in_postgres():
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("CREATE TEMP TABLE home (street text CONSTRAINT short CHECK (length(street) < 5))")
-        cursor.execute("INSERT INTO home VALUES (%s)", [STREET])
-
-
-def fail_with_a_cause():
-    try:
-        TypeAdapter(int).validate_python(STREET)
-    except ValidationError as error:
-        raise RuntimeError(f"Cannot ship to {STREET}") from error
-
-
 @pytest.mark.django_db
 @pytest.mark.parametrize(
-    ("fail", "told"), [(fail_in_postgres, "sqlstate=23514 constraint=short"), (fail_with_a_cause, "ValidationError")]
+    ("statement", "told"),
+    [
+        ("INSERT INTO home VALUES (%s)", "violates check constraint"),
+        ("INSERT INTO home VALUES (E'\\n\\n' || %s)", "violates check constraint"),
+        ("SELECT nothing, %s", "does not exist"),
+    ],
 )
-def test_an_error_that_quotes_a_street_is_logged_with_its_kind_and_place_but_not_its_text(fail, told):
-    with pytest.raises((IntegrityError, RuntimeError)) as caught:
-        fail()
+def test_postgresqls_error_is_logged_without_the_row_or_statement_that_it_quotes(statement, told):
+    with connection.cursor() as cursor:
+        cursor.execute("CREATE TEMP TABLE home (street text CHECK (length(street) < 5))")
+        with pytest.raises(DatabaseError) as caught, transaction.atomic():
+            cursor.execute(connection.ops.compose_sql(statement, [STREET]))
     error = caught.value
-    quoting = [record("it_failed error=%r", error), record(error), record("Task raised %s", repr(error), error=error)]
-    for each in quoting:
-        assert STREET not in Json().format(each)
-        assert type(error).__name__ in Json().format(each)
-    trace = json.loads(Json().format(quoting[-1]))["exception"]
-    assert told in trace
-    assert f"in {fail.__name__}" in trace
-    assert all(STREET in logging.Formatter().format(each) for each in quoting)  # The control.
+    for each in [
+        record("it_failed", extra={"error": error}),
+        record("Task raised %r", error),
+        record("No", error=error),
+        record("No", error=ExceptionGroup("Several", [error])),
+    ]:
+        assert told in line(each)
+        assert STREET not in line(each)
+        assert STREET in logging.Formatter("%(message)s %(error)s", defaults={"error": ""}).format(each)  # The control.
 
 
-def test_an_error_of_a_server_keeps_its_text():
-    entry = json.loads(Json().format(record("it_failed error=%r", smtplib.SMTPServerDisconnected("timed out"))))
+def test_an_error_shows_its_message_its_cause_and_its_place():
+    with pytest.raises(KeyError) as caught:
+        raise KeyError("size") from ValueError("no such colour")
+    trace = json.loads(line(record("No", error=caught.value)))["exception"]
+    assert trace.startswith("ValueError: no such colour")
+    assert trace.endswith("KeyError: 'size'")
+    assert __file__ in trace
+    entry = json.loads(line(record("it_failed", extra={"error": smtplib.SMTPServerDisconnected("timed out")})))
     assert entry["error"] == "SMTPServerDisconnected: timed out"
 
 
-def test_with_debug_on_every_error_keeps_its_text(monkeypatch):
-    monkeypatch.setenv("DEBUG", "on")
-    assert "no such size" in Plain().format(record("No", error=ValueError("no such size")))
-
-
-@pytest.mark.parametrize("message", ["Said %s", "it_failed why=%s", "it_failed level=%s", "Too few %s %s"])
+@pytest.mark.parametrize("message", ["Said %s", "Too few %s %s"])
 def test_a_users_text_cannot_forge_a_line_or_a_field(message):
-    [line] = Json().format(record(message, FORGERY, error=OSError(FORGERY))).splitlines()
-    assert json.loads(line)["level"] == "INFO"
-    first, *rest = Plain().format(record(message, FORGERY, error=OSError(FORGERY))).splitlines()
+    forged = record(message, FORGERY, error=OSError(FORGERY), extra={"why": FORGERY, "level": FORGERY})
+    [only] = line(forged).splitlines()
+    assert json.loads(only)["level"] == "INFO"
+    first, *rest = line(forged, Plain).splitlines()
     assert first.isprintable()
-    assert all(line.startswith("    ") and line.isprintable() for line in rest)
+    assert all(each.startswith("    ") and each.isprintable() for each in rest)

@@ -77,6 +77,7 @@ def test_errors_in_web_live_and_celery_are_reported_with_their_id_and_nothing_pr
         assert (event["release"], event["environment"]) == ("7", "test")
         [error] = event["exception"]["values"]
         assert (error["type"], error["stacktrace"]["frames"][-1]["function"]) == ("ValueError", "ship")
+        assert error["value"] == "Cannot ship for [email]"
     assert {entry["request_id"] for entry in entries(log.read_text()) if "exception" in entry} == set(ids)
     everything = "".join(sentry.envelopes) + log.read_text()
     assert [kind for kind, text in PRIVATE.items() if text in everything] == []
