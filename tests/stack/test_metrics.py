@@ -5,14 +5,12 @@ import re
 import signal
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import psutil
 import pytest
 import requests
 
 from deploy.local.application import LIVE_NODES, WEB_NODES
-from shop.infra.metrics.sharing import PREFIX
 from tests.support.monitoring import BEARER, scrape
 from tests.support.patience import wait_until
 from tests.support.prometheus import MONITORING, running_prometheus
@@ -62,9 +60,6 @@ def test_a_node_counts_each_request_once_through_deaths_and_a_reload(shop):
         wait_until(lambda: len(now := set(master.children())) == 2 and not now & old)
         wait_until(lambda: scrape(url)("workers") == 2)
 
-    def files():
-        return {path.name for path in Path("/dev/shm").glob(f"{PREFIX}*-{master.pid}-*/slot*")}
-
     expected = counts()
     send_and_count()
     replace_workers(lambda old: master.send_signal(signal.SIGHUP))
@@ -72,7 +67,6 @@ def test_a_node_counts_each_request_once_through_deaths_and_a_reload(shop):
         send_and_count()
         replace_workers(lambda old: [worker.kill() for worker in old])
     send_and_count()
-    assert 3 <= len(files()) <= 5  # For the master, and two workers twice over in a reload. Ten have run.
 
 
 def test_live_nodes_count_their_open_sockets(shop, sale):

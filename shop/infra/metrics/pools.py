@@ -21,9 +21,6 @@ LIMIT = Gauge("doorbuster_pool_limit", "Connections that the pools may open.", [
 WAITED = Counter("doorbuster_database_pool_wait_seconds", "Time spent waiting for a connection.")
 FAILURES = Counter("doorbuster_database_pool_failures", "Waits that ended with no connection.")
 
-# psycopg's name for each, and its unit.
-_TOTALS = [(WAITED, "requests_wait_ms", 0.001), (FAILURES, "requests_errors", 1)]
-
 
 def watch_pools() -> None:
     """Call it once in each worker."""
@@ -32,29 +29,27 @@ def watch_pools() -> None:
 
 
 def _watch() -> None:
-    seen: dict[str, int] = {}
     while True:
         try:
-            seen = _sample_database(seen)
+            _sample_database()
             _sample_redis()
         except Exception as error:
             log.warning("pools_not_sampled", extra={"error": error})
         time.sleep(EVERY)
 
 
-def _sample_database(seen: dict[str, int]) -> dict[str, int]:
+def _sample_database() -> None:
     pool: Any = connection.pool  # type: ignore[attr-defined]
-    stats: dict[str, int] = pool.get_stats()
+    stats: dict[str, int] = pool.pop_stats()  # Its counters start again from 0.
     # One that is not open yet counts the connections that it means to make.
     IN_USE.labels("database").set(0 if pool.closed else stats["pool_size"] - stats["pool_available"])
     LIMIT.labels("database").set(stats["pool_max"])
-    for counter, name, unit in _TOTALS:
-        now, before = stats.get(name, 0), seen.get(name, 0)
-        counter.inc((now - before if now >= before else now) * unit)  # A new pool starts again from 0.
-    return stats
+    WAITED.inc(stats.get("requests_wait_ms", 0) / 1000)
+    FAILURES.inc(stats.get("requests_errors", 0))
 
 
 def _sample_redis() -> None:
     pool: Any = state_redis().connection_pool
-    IN_USE.labels("redis").set(pool.max_connections - pool.pool.qsize())
+    _idle, (in_use, _) = pool.get_connection_count()
+    IN_USE.labels("redis").set(in_use)
     LIMIT.labels("redis").set(settings.REDIS_POOL_SIZE)

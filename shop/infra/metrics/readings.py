@@ -8,7 +8,7 @@ from concurrent.futures import Future, wait
 from django.conf import settings
 from django.db import connections
 from django.utils.module_loading import import_string
-from prometheus_client.metrics_core import GaugeMetricFamily, Metric
+from prometheus_client.core import GaugeMetricFamily, Metric
 
 from shop.infra.redis.deadlines import time_limit
 

@@ -1,14 +1,15 @@
 """The answer to `GET /metrics`, on web and live nodes."""
 
 import hmac
+import os
 
 from django.conf import settings
-from prometheus_client import generate_latest
+from prometheus_client import REGISTRY, generate_latest
+from prometheus_client.multiprocess import MultiProcessCollector
 
 import shop.infra.locks.metrics  # noqa: F401  (So that a count starts at 0, before any code has taken a lock.)
 
 from .readings import Readings
-from .sharing import registry_of_node
 
 PATH = "/metrics"
 MEDIA_TYPE = "text/plain; version=0.0.4; charset=utf-8"
@@ -22,7 +23,8 @@ def scrape(*, authorization: str, is_forwarded: bool, with_readings: bool) -> tu
     if not is_monitor(authorization):
         return 401, headers | {"WWW-Authenticate": "Bearer"}, b"Set MONITOR_TOKEN, and send it as a bearer token.\n"
     readings = generate_latest(Readings()) if with_readings else b""
-    return 200, headers, generate_latest(registry_of_node()) + readings
+    node = MultiProcessCollector(None) if "PROMETHEUS_MULTIPROC_DIR" in os.environ else REGISTRY  # Else one process.
+    return 200, headers, generate_latest(node) + readings
 
 
 def is_monitor(authorization: str) -> bool:

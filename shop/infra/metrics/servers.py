@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models import Count, F, Max
 from django.db.models.functions import Now
-from prometheus_client.metrics_core import Metric
+from prometheus_client.core import Metric
 
 from shop.infra.jobs.health import failing_jobs, stalled_jobs
 from shop.infra.jobs.models import JobRun

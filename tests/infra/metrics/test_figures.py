@@ -13,8 +13,11 @@ from shop.infra.metrics import pools, readings
 from shop.infra.outbox import enqueue_mail
 from shop.infra.outbox.models import OutboxMessage
 from shop.infra.redis.clients import client_for
+from shop.infra.redis import state_redis
 from tests.support.api import Shopper  # shop-only
+from shop.infra.redis import state_redis
 from tests.support.monitoring import BEARER, TOKEN, Metrics
+from shop.infra.redis import state_redis
 from tests.support.selling import make_sale  # shop-only
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -89,11 +92,22 @@ def test_a_wait_that_runs_out_and_a_lost_lock_are_counted_once(rise):
 def test_a_connection_that_is_lent_out_shows(scrape):
     connection.ensure_connection()
     lent = [connection.pool.getconn() for _ in range(3)]
-    pools._sample_database({})
+    pools._sample_database()
     for each in lent:
         connection.pool.putconn(each)
     assert scrape()("pool_in_use", pool="database") >= 4
     assert scrape()("pool_limit", pool="database") == 64
+
+
+def test_redis_connections_that_are_lent_out_are_counted(scrape):
+    pool = state_redis().connection_pool
+    pools._sample_redis()
+    before = scrape()("pool_in_use", pool="redis")
+    lent = [pool.get_connection() for _ in range(3)]
+    pools._sample_redis()
+    for each in lent:
+        pool.release(each)
+    assert scrape()("pool_in_use", pool="redis") == before + 3
 
 
 def test_late_jobs_undelivered_messages_and_waiting_tasks_show(scrape, rise, settings):

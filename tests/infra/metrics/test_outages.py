@@ -6,7 +6,7 @@ import pytest
 from config.settings import METRIC_READINGS
 from deploy.local.ports import HOST, free_port
 from deploy.local.program import answers_http
-from shop.infra.metrics.sharing import PREFIX, _remove_abandoned
+from shop.infra.metrics.sharing import PREFIX, remove_abandoned
 from tests.support.monitoring import TOKEN, scrape
 from tests.support.patience import wait_until
 from tests.support.processes import running_gunicorn
@@ -25,7 +25,7 @@ def test_a_node_is_scraped_while_its_servers_hang_and_its_files_are_swept_once_i
             assert (metrics.values("reading_ok"), metrics.values("outbox_depth")) == ([0] * len(METRIC_READINGS), [])
             assert (metrics("workers"), metrics.values("lock_losses_total")) == (1, [0])
 
-            [folder] = Path("/dev/shm").glob(f"{PREFIX}*-{master.pid}-*")
-            _remove_abandoned(folder.parent)
+            [folder] = Path("/dev/shm").glob(f"{PREFIX}{master.pid}-*")
+            remove_abandoned(folder.parent)
             assert folder.exists()
-    wait_until(lambda: _remove_abandoned(folder.parent) or not folder.exists())
+    wait_until(lambda: remove_abandoned(folder.parent) or not folder.exists())
