@@ -18,6 +18,7 @@ app = Celery("doorbuster")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()  # Or only this thread would know the app.
 app.autodiscover_tasks()
+app.steps["worker"].add("shop.infra.jobs.broker:SignalLife")
 
 
 def log_as_django_does(**kwargs: Any) -> None:

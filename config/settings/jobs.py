@@ -11,7 +11,7 @@ JOB_STALLED_AFTER = max(60, 3 * JOB_PULSE)
 OUTBOX_ATTEMPTS = env.whole_number("OUTBOX_ATTEMPTS", 15)
 OUTBOX_THREADS = 4
 
-CELERY_BEAT_SCHEDULER = "shop.infra.jobs.beat:Scheduler"  # Keeps no file, so that any number can run.
+CELERY_BEAT_SCHEDULER = "shop.infra.jobs.broker:Scheduler"  # Keeps no file, so that any number can run.
 CELERY_BEAT_SCHEDULE = {"pulse": {"task": "jobs.pulse", "schedule": JOB_PULSE, "options": {"queue": "pulse"}}}
 CELERY_TIMEZONE = "UTC"  # The pulse must not notice a clock change. Jobs follow TIME_ZONE.
 

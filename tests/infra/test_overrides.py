@@ -6,8 +6,7 @@ import re
 import pytest
 
 from shop.infra.fanout.worker import DropsSlowReaders, LiveWorker
-from shop.infra.jobs.beat import Scheduler
-from shop.infra.jobs.broker import Consumer
+from shop.infra.jobs.broker import Consumer, Scheduler
 from shop.infra.nodes.master import Master
 from shop.infra.nodes.responses import WholeResponse
 from shop.infra.nodes.worker import WebWorker

@@ -9,7 +9,7 @@ import pytest
 from django.db import connection
 from django.db.models import F
 
-from shop.infra.jobs.beat import MOST_WAITING
+from shop.infra.jobs.broker import MOST_WAITING
 from shop.infra.jobs.models import JobRun
 from shop.infra.jobs.work import WORKER_LOST
 from tests.support.patience import wait_until
@@ -139,7 +139,7 @@ def test_jobs_go_on_with_none_skipped_after_redis_and_database_connections_are_l
     wait_until(done("tick").exists)
 
     cluster.kill(cluster.broker)
-    wait_until(lambda: "pulse_not_sent" in cluster.log() or "beat: Connection error" in cluster.log())
+    wait_until(lambda: "pulse_not_sent" in cluster.log() or "broker_away" in cluster.log())
     with connection.cursor() as cursor:
         others = "datname = current_database() AND pid <> pg_backend_pid() AND application_name = 'worker'"
         cursor.execute(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}")
