@@ -13,7 +13,7 @@ from django.urls import reverse
 
 from shop.accounts.models import User
 from shop.infra.jobs import job
-from shop.infra.jobs.pulse import run_due_jobs
+from shop.infra.jobs.running import run_due_jobs
 from shop.infra.locks import Lock, store
 from shop.infra.storage import media
 from tests.support.patience import soon

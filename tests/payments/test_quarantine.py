@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from shop.infra.jobs.models import JobRun
-from shop.infra.jobs.pulse import run_due_jobs
+from shop.infra.jobs.running import run_due_jobs
 from shop.infra.outbox.delivery import deliver_due
 from shop.inventory import snapshots
 from shop.payments.bulkhead import PaymentsPaused

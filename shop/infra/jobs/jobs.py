@@ -2,9 +2,8 @@ from datetime import timedelta
 
 from . import Run, job
 from .models import JobRun
-from .pruning import delete_in_batches, retention_start
 from .registry import JOBS
-from .work import OPEN, State
+from .work import OPEN, State, delete_in_batches, retention_start
 
 # A job that runs every two seconds would otherwise keep 600,000 rows that say nothing.
 UNEVENTFUL_RUNS_KEPT = 2000

@@ -1,17 +1,23 @@
-"""One attempt at one run."""
+"""Run the jobs that are due. The task that asks carries nothing, so one that is lost, late or repeated does no harm."""
 
 import logging
+import time
+from collections import deque
 from contextlib import nullcontext
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import Any
 
-from django.db import transaction
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.models.functions import Now
 from django.utils import timezone
 
-from .leases import keep_lease
+from shop.infra.quarantine import is_quarantined
+
 from .models import JobRun
 from .registry import JOBS, Run
-from .work import WORKER_LOST, State, describe
+from .work import OPEN, WORKER_LOST, State, describe, keep_lease
 
 logger = logging.getLogger(__name__)
 
@@ -23,6 +29,40 @@ FEWEST_ATTEMPTS = 5
 
 class ClaimLost(Exception):
     """Another worker has taken the run over."""
+
+
+def run_due_jobs() -> None:
+    """While this process is busy with one job, later pulses take the rest to other processes."""
+    if is_quarantined():
+        return
+    deadline = time.monotonic() + settings.JOB_PULSE
+    runs: deque[Any] = deque(JobRun.objects.filter(OPEN, job__in=JOBS).annotate(now=Now()).order_by("due_at"))
+    _add_new_jobs(JOBS.keys() - {run.job for run in runs})
+    while runs:
+        run = runs.popleft()
+        if run.due_at > run.now:
+            _follow_changed_schedule(run, run.now)
+        elif (following := attempt(run, now=run.now)) and time.monotonic() < deadline:
+            runs.append(following)  # It may be due too, if the job is catching up.
+
+
+def _add_new_jobs(names: set[str]) -> None:
+    if names:
+        with connection.cursor() as cursor:
+            (now,) = cursor.execute("SELECT statement_timestamp()").fetchone()
+        runs = [JobRun(job=name, **_first_time(name, now)) for name in sorted(names)]
+        JobRun.objects.bulk_create(runs, ignore_conflicts=True)
+
+
+def _follow_changed_schedule(run: JobRun, now: datetime) -> None:
+    if not run.attempts and run.schedule != str(JOBS[run.job].schedule):
+        run.unchanged().update(**_first_time(run.job, now))
+
+
+def _first_time(name: str, now: datetime) -> dict[str, object]:
+    schedule = JOBS[name].schedule
+    first = schedule.after(now)
+    return {"schedule": str(schedule), "scheduled_for": first, "due_at": first}
 
 
 def attempt(run: JobRun, *, now: datetime) -> JobRun | None:

@@ -6,7 +6,7 @@ from celery import shared_task
 from django.conf import settings
 from django.db import OperationalError, connections
 
-from .pulse import run_due_jobs
+from .running import run_due_jobs
 
 logger = logging.getLogger(__name__)
 

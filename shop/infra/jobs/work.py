@@ -1,17 +1,24 @@
 """What a run and an outbox message share: a row that one worker at a time may hold, for a lease."""
 
+import contextlib
+import logging
 import os
 import socket
+import threading
 import traceback
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any, Self
 
 from django.conf import settings
-from django.db import models
+from django.db import Error, connection, models
 from django.db.models.functions import Now
+
+logger = logging.getLogger(__name__)
 
 LONGEST_BACKOFF = 600
 WORKER_LOST = "The worker died or froze, and its lease ran out."
+DELETE_BATCH = 1000
 
 
 class State(models.TextChoices):
@@ -74,3 +81,35 @@ def _lease_end() -> models.Expression:
 
 def _this_worker() -> str:
     return f"{socket.gethostname()}:{os.getpid()}"
+
+
+@contextlib.contextmanager
+def keep_lease(work: Work) -> Iterator[None]:
+    """Renew the lease for as long as this worker lives."""
+    ended = threading.Event()
+    threading.Thread(target=_renew_until, args=(ended, work), name="lease", daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
+
+
+def _renew_until(ended: threading.Event, work: Work) -> None:
+    while not ended.wait(settings.JOB_LEASE / 4):
+        try:
+            if not work.renew():
+                return
+        except Error as error:
+            logger.warning("lease_not_renewed", extra={"work": str(work), "error": error})
+        finally:
+            connection.close()
+
+
+def retention_start() -> models.Expression:
+    return Now() - timedelta(days=settings.JOB_RETENTION_DAYS)
+
+
+def delete_in_batches(rows: models.QuerySet) -> None:
+    """Without holding many locks or meeting the statement timeout."""
+    while rows.filter(pk__in=rows.values("pk")[:DELETE_BATCH]).delete()[0]:
+        pass

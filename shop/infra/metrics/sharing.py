@@ -22,7 +22,9 @@ def share_between_workers() -> None:
     if apps.ready:  # The configuration is only being read, as by a test.
         return
     if "prometheus_client" in sys.modules:
-        raise RuntimeError("Call share_between_workers() before importing prometheus_client, which picks its mode once.")
+        raise RuntimeError(
+            "Call share_between_workers() before importing prometheus_client, which picks its mode once."
+        )
     root = Path("/dev/shm" if os.access("/dev/shm", os.W_OK) else tempfile.gettempdir())
     remove_abandoned(root)
     draft = Path(tempfile.mkdtemp(prefix=f".{PREFIX}{os.getpid()}-", dir=root))  # Hidden until it is locked.

@@ -1,6 +1,5 @@
 """Work that must follow a commit: written as a row in that commit, and done by a worker at least once."""
 
-from .mail import enqueue_mail
-from .messages import Message, enqueue, handler
+from .messages import Message, enqueue, enqueue_mail, handler
 
 __all__ = ["Message", "enqueue", "enqueue_mail", "handler"]

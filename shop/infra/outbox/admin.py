@@ -5,7 +5,7 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from shop.infra.jobs.work_admin import WorkAdmin, preformatted
+from shop.infra.jobs.admin import WorkAdmin, preformatted
 
 from .delivery import retry
 from .models import OutboxMessage

@@ -7,8 +7,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from shop.infra.jobs.leases import keep_lease
-from shop.infra.jobs.work import OPEN, WORKER_LOST, State, describe
+from shop.infra.jobs.work import OPEN, WORKER_LOST, State, describe, keep_lease
 from shop.infra.logs.request_id import working_for
 from shop.infra.quarantine import is_quarantined
 

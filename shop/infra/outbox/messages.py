@@ -1,17 +1,22 @@
-"""Declare handlers, and leave messages for them."""
+"""Declare handlers, and leave messages for them. Mail is one such handler."""
 
+import hashlib
 import inspect
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.apps import apps
+from django.conf import settings
+from django.core.mail import EmailMultiAlternatives
 from django.db import transaction
 
 from shop.infra.logs.request_id import request_id
 
 logger = logging.getLogger(__name__)
+
 
 LONGEST_KEY = 255
 
@@ -47,3 +52,25 @@ def enqueue(function: Callable[..., object], /, *, key: str, **arguments: Any) -
     row = model(key=key, handler=name, arguments=arguments, request_id=request_id.get())
     model.objects.bulk_create([row], ignore_conflicts=True)
     transaction.on_commit(lambda: logger.info("message_enqueued", extra={"key": key, "handler": name}))
+
+
+def enqueue_mail(*, key: str, to: Iterable[str], subject: str, text: str, html: str = "") -> None:
+    """Send a mail if the caller's transaction commits. With no recipients there is nothing to send."""
+    if isinstance(to, str):
+        raise TypeError("to= takes a list of addresses, not one string.")
+    if recipients := list(to):
+        one_line = " ".join(subject.split())
+        enqueue(send_mail, key=key, to=recipients, subject=one_line, text=str(text), html=str(html))
+
+
+@handler
+def send_mail(message: Message, *, to: list[str], subject: str, text: str, html: str) -> None:
+    mail = EmailMultiAlternatives(subject=subject, body=text, to=to, headers={"Message-ID": _message_id(message.key)})
+    if html:
+        mail.attach_alternative(html, "text/html")
+    mail.send()
+
+
+def _message_id(key: str) -> str:
+    """The same for a repeat, which many mailboxes then hide."""
+    return f"<{hashlib.sha256(key.encode()).hexdigest()[:32]}@{urlsplit(settings.SITE_URL).hostname}>"

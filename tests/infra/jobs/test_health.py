@@ -9,7 +9,7 @@ from django.template import Context, Template
 from shop.infra.jobs import job
 from shop.infra.jobs.health import Jobs, failing_jobs, stalled_jobs
 from shop.infra.jobs.models import JobRun
-from shop.infra.jobs.pulse import run_due_jobs
+from shop.infra.jobs.running import run_due_jobs
 
 from .rows import due_run
 

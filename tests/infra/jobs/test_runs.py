@@ -8,11 +8,10 @@ from django.db import connection
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from shop.infra.jobs import job, pruning
+from shop.infra.jobs import job, work
 from shop.infra.jobs.jobs import UNEVENTFUL_RUNS_KEPT, prune_runs
 from shop.infra.jobs.models import JobRun
-from shop.infra.jobs.pulse import run_due_jobs
-from shop.infra.jobs.running import FEWEST_ATTEMPTS, attempt
+from shop.infra.jobs.running import FEWEST_ATTEMPTS, attempt, run_due_jobs
 from shop.infra.jobs.work import OPEN, WORKER_LOST
 
 from .rows import due_run, end_waiting
@@ -110,7 +109,7 @@ def test_run_that_keeps_killing_its_worker_is_given_up():
 
 
 def test_pruning_keeps_recent_runs_failures_and_each_jobs_next_run(monkeypatch):
-    monkeypatch.setattr(pruning, "BATCH", 2)
+    monkeypatch.setattr(work, "DELETE_BATCH", 2)
 
     @job(cron=YEARLY)
     def kept(run): ...

@@ -12,12 +12,10 @@ from shop.infra.locks import Lock, LockLost, store
 from shop.infra.metrics import pools, readings
 from shop.infra.outbox import enqueue_mail
 from shop.infra.outbox.models import OutboxMessage
+from shop.infra.redis import state_redis
 from shop.infra.redis.clients import client_for
-from shop.infra.redis import state_redis
 from tests.support.api import Shopper  # shop-only
-from shop.infra.redis import state_redis
 from tests.support.monitoring import BEARER, TOKEN, Metrics
-from shop.infra.redis import state_redis
 from tests.support.selling import make_sale  # shop-only
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -5,10 +5,12 @@ from datetime import timedelta
 import pytest
 from django.db import connection, transaction
 from django.db.models.functions import Now
+from django.utils import timezone
 
 from shop.infra import outbox
+from shop.infra.jobs import Run
 from shop.infra.jobs.work import WORKER_LOST
-from shop.infra.outbox import relay
+from shop.infra.outbox import jobs
 from shop.infra.outbox.delivery import deliver, deliver_due
 from shop.infra.outbox.jobs import prune_outbox
 from shop.infra.outbox.models import OutboxMessage
@@ -16,6 +18,10 @@ from tests.infra.jobs.rows import end_waiting
 from tests.support.patience import wait_until
 
 calls = []
+
+
+def relay():
+    jobs.relay_outbox(Run(timezone.now()))
 
 
 def record(message, *, number):
@@ -41,7 +47,7 @@ def test_message_is_delivered_outside_a_transaction_and_only_if_its_own_commits(
     with transaction.atomic():
         outbox.enqueue(record, key="committed", number=2)
 
-    relay.relay()
+    relay()
 
     assert calls == [("committed", 2, False)]
 
@@ -79,11 +85,11 @@ def test_bad_message_blocks_no_other_and_is_parked_in_the_end(settings):
     outbox.enqueue(record, key="bad", number=-1)
     outbox.enqueue(record, key="good", number=1)
 
-    relay.relay()
+    relay()
     assert states() == {"bad": "waiting", "good": "done"}
     for _ in range(5):
         end_waiting(OutboxMessage)
-        relay.relay()
+        relay()
 
     assert states() == {"bad": "failed", "good": "done"}
     assert [key for key, *_ in calls].count("bad") == 3
@@ -92,7 +98,7 @@ def test_bad_message_blocks_no_other_and_is_parked_in_the_end(settings):
 
 @pytest.mark.parametrize("shift", [1, 600], ids=["after the shift", "within it"])
 def test_handler_that_hangs_holds_up_no_other(monkeypatch, shift):
-    monkeypatch.setattr(relay, "SHIFT", shift)
+    monkeypatch.setattr(jobs, "SHIFT", shift)
     released = threading.Event()
 
     @outbox.handler
@@ -102,7 +108,7 @@ def test_handler_that_hangs_holds_up_no_other(monkeypatch, shift):
     for number in range(10):
         outbox.enqueue(hang, key=f"hang:{number}")
     with ThreadPoolExecutor() as worker:
-        relaying = worker.submit(lambda: (relay.relay(), connection.close()))
+        relaying = worker.submit(lambda: (relay(), connection.close()))
         try:
             wait_until(lambda: "running" in states().values())
             for key in ("first", "second", "third"):
