@@ -7,6 +7,7 @@ from typing import Any
 from config import env
 from config.cores import usable_cores
 from shop.infra.database.connections import Connection
+from shop.infra.metrics.sharing import child_exit as child_exit
 from shop.infra.metrics.sharing import share_between_workers
 from shop.infra.nodes.master import Master
 from shop.infra.redis.warming import warm_pools

@@ -2,6 +2,7 @@
 
 from config import env
 from config.gunicorn import (  # noqa: F401
+    child_exit,
     control_socket_disable,
     graceful_timeout,
     logger_class,

@@ -10,7 +10,7 @@ from django.test import Client
 from shop.catalog.models import ProductImage
 from shop.dashboard.audit import audit
 from shop.infra.jobs.models import JobRun
-from shop.infra.jobs.pulse import run_due_jobs
+from shop.infra.jobs.running import run_due_jobs
 from shop.infra.nodes.readiness import missing_migrations
 from shop.infra.outbox.delivery import deliver_due
 from shop.infra.outbox.models import OutboxMessage

@@ -15,7 +15,7 @@ from shop.dashboard.audit import audit
 from shop.dashboard.control import steps
 from shop.dashboard.control.auditing import ask_for_audit
 from shop.infra.jobs.models import JobRun
-from shop.infra.jobs.pulse import run_due_jobs
+from shop.infra.jobs.running import run_due_jobs
 from shop.infra.outbox.delivery import deliver_due
 from shop.inventory import snapshots
 from shop.inventory.moving import adjust_stock
