@@ -21,12 +21,12 @@ pytestmark = pytest.mark.usefixtures("no_jobs")
 YEARLY = "0 0 1 1 *"
 
 
-def test_new_job_waits_for_its_first_time_and_an_idle_pulse_is_one_statement(django_assert_num_queries):
+def test_new_job_waits_for_its_first_time_and_an_idle_pulse_is_two_statements(django_assert_num_queries):
     @job(cron=YEARLY)
     def new(run): ...
 
     run_due_jobs()
-    with django_assert_num_queries(1):
+    with django_assert_num_queries(2):  # The quarantine, and the open runs.
         run_due_jobs()
 
     run = JobRun.objects.get()
