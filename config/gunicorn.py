@@ -10,6 +10,7 @@ from config import env
 from config.cores import usable_cores
 from shop.infra.database.connections import Connection
 from shop.infra.draining import drain_before_stopping
+from shop.infra.metrics.sharing import child_exit as child_exit
 from shop.infra.metrics.sharing import share_between_workers
 from shop.infra.redis.warming import warm_pools
 

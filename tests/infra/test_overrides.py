@@ -7,8 +7,8 @@ import pytest
 
 from shop.infra.draining import Worker
 from shop.infra.fanout.worker import DropsSlowReaders, LiveWorker
-from shop.infra.jobs.beat import Scheduler
 from shop.infra.jobs.broker import Consumer
+from shop.infra.jobs.broker import Consumer, Scheduler
 
 
 def overriding_nothing(kind):

@@ -7,10 +7,10 @@ from django.core.management import call_command
 from django.db.models import F
 from django.test import Client
 
-from shop.audit import audit
+from shop.audit.report import audit
 from shop.catalog.models import ProductImage
 from shop.infra.jobs.models import JobRun
-from shop.infra.jobs.pulse import run_due_jobs
+from shop.infra.jobs.running import run_due_jobs
 from shop.infra.outbox.delivery import deliver_due
 from shop.infra.outbox.models import OutboxMessage
 from shop.infra.probes.readiness import missing_migrations

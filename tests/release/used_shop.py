@@ -9,13 +9,13 @@ from django.test import Client
 from PIL import Image
 
 from shop.accounts.models import User
-from shop.audit import audit
+from shop.audit.report import audit
 from shop.catalog.images import add_image
 from shop.catalog.models import Product
 from shop.dashboard.control import steps
 from shop.dashboard.control.auditing import ask_for_audit
 from shop.infra.jobs.models import JobRun
-from shop.infra.jobs.pulse import run_due_jobs
+from shop.infra.jobs.running import run_due_jobs
 from shop.infra.outbox.delivery import deliver_due
 from shop.inventory.moving import adjust_stock
 from shop.orders.models import Order

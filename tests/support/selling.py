@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from shop.accounts.identity import Identity
 from shop.accounts.models import User
-from shop.audit import audit
+from shop.audit.report import audit
 from shop.catalog.models import Product
 from shop.checkout.placing import place_order
 from shop.checkout.request import OrderRequest

@@ -8,7 +8,7 @@ from concurrent.futures import Future, wait
 from django.conf import settings
 from django.db import connections
 from django.utils.module_loading import import_string
-from prometheus_client.metrics_core import GaugeMetricFamily, Metric
+from prometheus_client.core import GaugeMetricFamily, Metric
 
 from shop.infra.redis.deadlines import time_limit
 
@@ -57,7 +57,7 @@ def _read(name: str, path: str, reading: Future[list[Metric]]) -> None:
         finally:
             connections.close_all()
     except Exception as error:
-        log.warning("reading_failed reading=%s error=%r", name, error)
+        log.warning("reading_failed", extra={"reading": name, "error": error})
         reading.set_exception(error)
     else:
         reading.set_result(metrics)

@@ -8,11 +8,10 @@ from django.db import connection
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from shop.infra.jobs import job, pruning
+from shop.infra.jobs import job, work
 from shop.infra.jobs.jobs import UNEVENTFUL_RUNS_KEPT, prune_runs
 from shop.infra.jobs.models import JobRun
-from shop.infra.jobs.pulse import run_due_jobs
-from shop.infra.jobs.running import FEWEST_ATTEMPTS, attempt
+from shop.infra.jobs.running import FEWEST_ATTEMPTS, attempt, run_due_jobs
 from shop.infra.jobs.work import OPEN, WORKER_LOST
 
 from .rows import due_run, end_waiting
@@ -22,12 +21,12 @@ pytestmark = pytest.mark.usefixtures("no_jobs")
 YEARLY = "0 0 1 1 *"
 
 
-def test_new_job_waits_for_its_first_time_and_an_idle_pulse_is_one_statement(django_assert_num_queries):
+def test_new_job_waits_for_its_first_time_and_an_idle_pulse_is_two_statements(django_assert_num_queries):
     @job(cron=YEARLY)
     def new(run): ...
 
     run_due_jobs()
-    with django_assert_num_queries(1):
+    with django_assert_num_queries(2):  # The quarantine, and the open runs.
         run_due_jobs()
 
     run = JobRun.objects.get()
@@ -110,7 +109,7 @@ def test_run_that_keeps_killing_its_worker_is_given_up():
 
 
 def test_pruning_keeps_recent_runs_failures_and_each_jobs_next_run(monkeypatch):
-    monkeypatch.setattr(pruning, "BATCH", 2)
+    monkeypatch.setattr(work, "DELETE_BATCH", 2)
 
     @job(cron=YEARLY)
     def kept(run): ...

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from shop.audit import audit
+from shop.audit.report import audit
 from shop.sales.models import Sale
 
 
