@@ -5,7 +5,7 @@ import re
 from config import env
 
 from .payments import DEMO_GATEWAY_PUBLIC_URL, PAYMENT_GATEWAY
-from .policy import SECURE_CSP, origin
+from .site import SECURE_CSP, origin
 
 _STATIC = "shop/storefront/static"
 

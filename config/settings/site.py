@@ -1,9 +1,16 @@
-"""Django itself: apps, middleware and pages."""
+"""Django itself, and how the site meets the world. `.env.example` lists what can be set from outside."""
 
-from urllib.parse import urlsplit
+from email.headerregistry import Address
+from email.policy import SMTP
+from urllib.parse import unquote, urlsplit
 from zoneinfo import ZoneInfo
 
+from django.conf import global_settings
+from django.utils.csp import CSP
+
 from config import env
+
+# Django itself: apps, middleware and pages.
 
 DEMO_MODE = env.DEMO_MODE
 DEBUG = env.flag("DEBUG", False)
@@ -96,3 +103,107 @@ TEMPLATES = [
 
 LANGUAGE_CODE = "en"
 TIME_ZONE = env.parsed("TIME_ZONE", "UTC", ZoneInfo, "a time zone's name, such as Asia/Ho_Chi_Minh").key
+
+
+# Uploads live in S3. Static files are served from the code itself, so there is nothing to collect.
+
+_endpoint = env.text("S3_ENDPOINT_URL", "") and env.url("S3_ENDPOINT_URL", "", ("http", "https"))
+if env.DEMO_MODE and not _endpoint:
+    env.refuse("S3_ENDPOINT_URL", "the address of the demo's S3 server while DEMO_MODE=on")
+
+STORAGES = {
+    "default": {
+        "BACKEND": "shop.infra.storage.MediaStorage",
+        "OPTIONS": {
+            "endpoint_url": _endpoint or None,
+            "region_name": env.text("S3_REGION", "us-east-1"),
+            "bucket_name": env.text("S3_BUCKET", "media"),
+            "access_key": env.secret("S3_ACCESS_KEY", demo="demo-access-key"),
+            "secret_key": env.secret("S3_SECRET_KEY", demo="demo-secret-key"),
+            "file_overwrite": False,
+        },
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+MEDIA_URL = env.text("MEDIA_URL", "/media/").rstrip("/") + "/"
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+
+# Outgoing mail, over SMTP.
+
+_server = urlsplit(env.url("EMAIL_URL", "", ("smtp", "smtp+tls", "smtp+ssl")))
+MAILERS = {
+    "default": {
+        "BACKEND": "django.core.mail.backends.smtp.EmailBackend",
+        "OPTIONS": {
+            "host": _server.hostname,
+            "port": _server.port,
+            "username": unquote(_server.username or ""),
+            "password": unquote(_server.password or ""),
+            "use_tls": _server.scheme == "smtp+tls",
+            "use_ssl": _server.scheme == "smtp+ssl",
+            "timeout": 10,
+        },
+    }
+}
+
+
+def _sender(text: str) -> str:
+    header = SMTP.header_factory("From", text)
+    if header.defects or len(header.addresses) != 1:
+        raise ValueError
+    return text
+
+
+# Checked now, or the first to notice would be a buyer whose mail never came.
+DEFAULT_FROM_EMAIL = (
+    env.parsed("EMAIL_FROM", "", _sender, "one address, such as shop@example.com or Shop <shop@example.com>")
+    if env.text("EMAIL_FROM", "")
+    else str(Address(SHOP_NAME, "shop", urlsplit(SITE_URL).hostname))
+)
+
+
+# HTTPS, and the wall between a demo and a real shop. See docs/production.md.
+
+_https = SITE_URL.startswith("https://")
+
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # NGINX always overwrites it.
+
+# Not in a demo, which may sit behind a tunnel that speaks plain HTTP to NGINX.
+SECURE_SSL_REDIRECT = _https and not env.DEMO_MODE
+SECURE_REDIRECT_EXEMPT = [r"^(livez|readyz|metrics|health/)\Z"]  # Monitors call a node itself, which has no TLS.
+
+# Browsers cannot be told to stop, so it starts short, and leaves out subdomains, which may be someone else's.
+_hsts_seconds = env.whole_number("HSTS_SECONDS", 3600, most=2 * 365 * 24 * 3600)
+SECURE_HSTS_SECONDS = _hsts_seconds if SECURE_SSL_REDIRECT else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.flag("HSTS_SUBDOMAINS", False)
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]  # They ask for those two.
+
+# A demo's passwords are stored in a form that a real shop does not read, even on the same servers.
+PASSWORD_HASHERS = [*global_settings.PASSWORD_HASHERS]
+if env.DEMO_MODE:
+    PASSWORD_HASHERS.insert(0, "shop.accounts.demo_hasher.DemoHasher")
+
+
+# What a page may load, and where its forms may go.
+
+
+def origin(url: str) -> list[str]:
+    parts = urlsplit(url)
+    return [f"{parts.scheme}://{parts.netloc}"] if parts.netloc else []
+
+
+CSRF_FAILURE_VIEW = "shop.infra.error_pages.stale_form"
+
+SECURE_CSP: dict[str, list[str]] = {
+    "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:", *origin(MEDIA_URL)],
+    "form-action": [CSP.SELF, *origin(SITE_URL)],
+    "base-uri": [CSP.NONE],
+    "object-src": [CSP.NONE],
+    "frame-ancestors": [CSP.NONE],
+}

@@ -7,7 +7,6 @@ import pytest
 
 from shop.infra.draining import Worker
 from shop.infra.fanout.worker import DropsSlowReaders, LiveWorker
-from shop.infra.jobs.broker import Consumer
 from shop.infra.jobs.broker import Consumer, Scheduler
 
 

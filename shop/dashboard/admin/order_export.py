@@ -30,7 +30,7 @@ ADDRESS = {
 
 
 def csv_response(request: HttpRequest, orders: QuerySet[Order]) -> StreamingHttpResponse:
-    log.info("orders_exported user=%s", request.user.pk)
+    log.info("orders_exported", extra={"user": request.user.pk})
     return StreamingHttpResponse(
         _chunks(orders),
         content_type="text/csv; charset=utf-8",
