@@ -1,3 +1,4 @@
+from functools import lru_cache
 from typing import Any
 
 from django import forms
@@ -20,13 +21,22 @@ AUTOCOMPLETE = {
 }
 
 
-class LongSelect(forms.Select):
-    """Django renders two templates for each option, which for 250 countries is most of the page's time."""
+class CountrySelect(forms.Widget):
+    """Django's `Select` renders two templates for each option, which for 250 countries is most of the page's time."""
+
+    def __init__(self, countries: dict[str, str]) -> None:
+        super().__init__()
+        self.countries = countries
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        rows = ((code, " selected" if code == (value or "") else "", label) for code, label in self.choices)
-        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        options = _options((("", str(_("Choose"))), *self.countries.items()), value if value in self.countries else "")
         return format_html('<select name="{}"{}>{}</select>', name, flatatt(self.attrs | (attrs or {})), options)
+
+
+@lru_cache(maxsize=64)
+def _options(choices: tuple[tuple[str, str], ...], chosen: str) -> SafeString:
+    rows = ((code, " selected" if code == chosen else "", label) for code, label in choices)
+    return format_html_join("", '<option value="{}"{}>{}</option>', rows)
 
 
 class AddressForm(forms.ModelForm):
@@ -45,15 +55,16 @@ class AddressForm(forms.ModelForm):
 
     def __init__(self, *args: Any, sale: Sale, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        names = ", ".join(sale.destinations.values())
-        hint = (
-            _("This sale ships to %(names)s only.") if sale.ships_to else _("Must be a country's ISO code, such as VN.")
-        )
-        self.fields["country"] = forms.ChoiceField(
-            label=_("Country"),
-            choices=[("", _("Choose")), *sale.destinations.items()],
-            widget=LongSelect,
-            error_messages={"invalid_choice": hint % {"names": names}},
-        )
+        self.sale = sale
+        self.fields["country"] = forms.CharField(label=_("Country"), widget=CountrySelect(sale.destinations))
         for name, token in AUTOCOMPLETE.items():
             self.fields[name].widget.attrs["autocomplete"] = f"shipping {token}"
+
+    def clean_country(self) -> str:
+        code, destinations = self.cleaned_data["country"], self.sale.destinations
+        if code in destinations:
+            return str(code)
+        if self.sale.ships_to:
+            names = ", ".join(destinations.values())
+            raise forms.ValidationError(_("This sale ships to %(names)s only."), params={"names": names})
+        raise forms.ValidationError(_("Must be a country's ISO code, such as VN."))

@@ -26,10 +26,10 @@ def orders_of(customer_id: int) -> OrderQuerySet:
 
 def find_order(*, order_id: UUID, customer_id: int) -> Order:
     """Someone else's order looks the same as one that does not exist."""
-    order = orders_of(customer_id).filter(id=order_id).first()
-    if order is None:
-        raise NotFound(_("You have no such order."))
-    return order
+    try:
+        return Order.objects.select_related("sale", "address").get(id=order_id, customer_id=customer_id)
+    except Order.DoesNotExist:
+        raise NotFound(_("You have no such order.")) from None
 
 
 def lock_order(order_id: UUID) -> Order:

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.core.cache import cache
+from django.db.models import Max
 from django.urls import reverse
 from django.utils.translation import gettext_noop
 
@@ -35,6 +36,11 @@ def links_for_mail(terms: PageVersion | None = None) -> list[tuple[str, str]]:
     written, kept = set(Page.objects.values_list("kind", flat=True)), {terms.kind: terms} if terms else {}
     pages = [kept.get(kind) or Page(kind=kind) for kind in Kind if kind in written]
     return [(str(page), settings.SITE_URL + page.get_absolute_url()) for page in pages]
+
+
+def current_versions() -> dict[str, int]:
+    """The id of each page's newest text."""
+    return dict(PageVersion.objects.values_list("kind").annotate(Max("id")))
 
 
 def current_terms_id() -> int | None:

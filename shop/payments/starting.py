@@ -58,7 +58,7 @@ def start_payment(order: Order, address: Address, *, terms_seen: str | None = No
         charge = gateway.start(request)
     # Not the state: a webhook may have come first.
     Payment.objects.filter(id=payment.id).update(reference=charge.reference, url=charge.url)
-    order.refresh_from_db()
+    order.refresh_from_db(fields=["status", "expires_at"])
     if order.current_status in {Status.CANCELLED, Status.EXPIRED}:
         # It ended during a slow call, and the closing job may have found no page to close yet.
         outbox.enqueue(close_page, key=f"close-late:{payment.id}", payment_id=str(payment.id))

@@ -1,5 +1,6 @@
 """Filling the basket, which needs no account. An order is for one sale, so each sale in it checks out by itself."""
 
+import uuid
 from dataclasses import dataclass, field
 
 from django.contrib import messages
@@ -12,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 
+from shop.catalog.models import ProductImage
 from shop.checkout.request import MOST_OF_A_LINE
 from shop.infra.refusals import NotFound
 from shop.orders.refusals import LimitReached
@@ -19,12 +21,14 @@ from shop.sales.models import Offer, Sale
 from shop.snapshots.reading import current_availability
 
 from .basket import MOST_LINES, Basket, keep_basket, read_basket
+from .shelf import cached_pictures
 
 
 @dataclass(frozen=True)
 class Line:
     offer: Offer
     units: int
+    image: ProductImage | None
 
     @property
     def total(self) -> int:
@@ -91,18 +95,22 @@ def _change(request: HttpRequest) -> HttpResponse:
     if problem:
         messages.error(request, problem)
     elif slug := request.POST.get("check_out"):
-        target = next((_buy_url(parcel) for parcel in _parcels(basket) if parcel.sale.slug == slug), target)
+        target = _buy_url(slug, basket) or target
     return keep_basket(request, redirect(target), basket)
 
 
 def _parcels(basket: Basket) -> list[Parcel]:
     offers = Offer.objects.filter(id__in=basket).select_related("sale", "stock", "variant__product")
     parcels: dict[int, Parcel] = {}
-    for offer in offers.prefetch_related("variant__product__images"):
-        parcels.setdefault(offer.sale_id, Parcel(offer.sale)).lines.append(Line(offer, basket[offer.id]))
+    pictures = cached_pictures(offer.variant.product_id for offer in offers)
+    for offer in offers:
+        line = Line(offer, basket[offer.id], pictures.get(offer.variant.product_id))
+        parcels.setdefault(offer.sale_id, Parcel(offer.sale)).lines.append(line)
     return list(parcels.values())
 
 
-def _buy_url(parcel: Parcel) -> str:
-    query = {"sku": [line.offer.variant.sku for line in parcel.lines], "units": [line.units for line in parcel.lines]}
-    return reverse("buy", args=[parcel.sale.slug], query=query)
+def _buy_url(slug: str, basket: Basket) -> str | None:
+    offers = Offer.objects.filter(id__in=basket).values_list("id", "variant__sku", "sale__slug")
+    units = {sku: basket[offer_id] for offer_id, sku, sale in offers if sale == slug}
+    query = {"sku": list(units), "units": list(units.values()), "key": uuid.uuid4().hex}
+    return reverse("buy", args=[slug], query=query) if units else None

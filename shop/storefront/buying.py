@@ -3,7 +3,6 @@
 import uuid
 
 from django.contrib.auth.views import redirect_to_login
-from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -25,9 +24,7 @@ from shop.waiting.room import find_place
 
 from .basket import keep_basket, read_basket
 from .buy_form import BuyForm, key_in
-from .shelf import first_pictures
-
-PICTURES_SECONDS = 10
+from .shelf import cached_pictures
 
 
 @never_cache
@@ -86,10 +83,7 @@ def _order_made(buyer: Identity, key: str) -> Order | None:
 
 def _lines(form: BuyForm, availability: Availability) -> list[dict[str, object]]:
     offers = {sku: availability.offers[sku] for sku in form.field_names}
-    # Most who see this page will be refused, and a refusal should cost no SQL.
-    products = sorted({offer.product_id for offer in offers.values()})
-    name = "pictures:" + ",".join(map(str, products))
-    pictures = cache.get_or_set(name, lambda: first_pictures(products), PICTURES_SECONDS) or {}
+    pictures = cached_pictures(offer.product_id for offer in offers.values())
     return [
         {
             "offer": offer,

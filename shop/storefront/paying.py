@@ -17,11 +17,11 @@ from shop.infra.refusals import Refusal
 from shop.orders.addresses import AddressForm
 from shop.orders.models import Address, Order, Status
 from shop.orders.steps import find_order
-from shop.pages.links import current_terms_id, written_pages
+from shop.pages.links import current_versions
 from shop.payments.starting import ask_about_payment, start_payment
 
 from .orders import SignedIn
-from .shelf import first_pictures
+from .shelf import cached_pictures
 
 
 @never_cache
@@ -29,7 +29,8 @@ from .shelf import first_pictures
 def order(request: SignedIn, order_id: UUID) -> HttpResponse:
     order, refusal = find_order(order_id=order_id, customer_id=request.user.pk), None
     address = getattr(order, "address", None)
-    initial = _last_address(request.user) if address is None and order.current_status == Status.HELD else None
+    is_blank = request.method != "POST" and address is None and order.current_status == Status.HELD
+    initial = _last_address(request.user) if is_blank else None
     form = AddressForm(request.POST or None, sale=order.sale, instance=address, initial=initial)
     if form.is_valid():
         if request.user.language != get_language():  # For the mail about this order.
@@ -39,10 +40,10 @@ def order(request: SignedIn, order_id: UUID) -> HttpResponse:
         except Refusal as error:
             refusal = error
             order = find_order(order_id=order_id, customer_id=request.user.pk)  # It may have ended meanwhile.
-    pictures = first_pictures([line.product_id for line in order.lines.all()])
-    lines = [(line, pictures.get(line.product_id)) for line in order.lines.all()]
-    context = {"order": order, "lines": lines, "form": form, "terms_id": current_terms_id}
-    context["written_pages"] = written_pages()
+    lines, versions = list(order.lines.all()), current_versions()
+    pictures = cached_pictures(line.product_id for line in lines)
+    context = {"order": order, "lines": [(line, pictures.get(line.product_id)) for line in lines], "form": form}
+    context |= {"terms_id": versions.get("terms"), "written_pages": set(versions)}
     return render_with_refusal(request, "storefront/order.html", context, refusal)
 
 
