@@ -111,8 +111,12 @@ CACHES: dict[str, dict[str, Any]] = {
         "LOCATION": [REDIS_CACHE_URL],
         "OPTIONS": {"IGNORE_EXCEPTIONS": True},  # A cache that is down only makes pages slower.
     },
+    # For the `cache` tag. In each process, so that a new release never shows an old one's markup.
+    "template_fragments": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
     "state": {"BACKEND": "django_redis.cache.RedisCache", "LOCATION": [REDIS_STATE_URL]},
 }
+if env.flag("DEBUG", False):
+    CACHES["template_fragments"] = {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}
 if not env.DEMO_MODE:
     CACHES["state"]["KEY_PREFIX"] = "shop"  # So that no session of a demo works in a real shop.
 

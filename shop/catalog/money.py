@@ -1,6 +1,7 @@
 """Money is an integer of a currency's smallest unit. Only people see decimals."""
 
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from babel.numbers import format_currency, get_currency_precision
@@ -19,8 +20,12 @@ def to_decimal(amount: int, currency: str) -> Decimal:
 
 def format_money(amount: int, currency: str = "") -> str:
     """As readers of the active language write it."""
-    currency = currency or settings.CURRENCY
-    return format_currency(to_decimal(amount, currency), currency, locale=to_locale(get_language() or "en"))
+    return _format(amount, currency or settings.CURRENCY, get_language() or "en")
+
+
+@lru_cache(maxsize=1024)  # A sale has few prices, and Babel is slow.
+def _format(amount: int, currency: str, language: str) -> str:
+    return format_currency(to_decimal(amount, currency), currency, locale=to_locale(language))
 
 
 class PriceInput(forms.DecimalField):

@@ -1,4 +1,5 @@
 from datetime import datetime, timedelta
+from functools import cache
 
 from allauth.account.utils import passthrough_next_redirect_url
 from allauth.core import context
@@ -115,6 +116,7 @@ def script_words() -> SafeString:
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
     return format_html(
         '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("storefront/icons.svg"), name
