@@ -9,3 +9,9 @@ application = get_wsgi_application()
 
 # Import every view now, so that Gunicorn's workers inherit them and no shopper waits for it.
 get_resolver().check()
+
+# shop-only: begin
+from shop.storefront.warming import warm_up  # noqa: E402
+
+warm_up()
+# shop-only: end

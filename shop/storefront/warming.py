@@ -1,0 +1,23 @@
+"""Do once, before Gunicorn forks, what each worker would otherwise do while its first shopper waits."""
+
+from pathlib import Path
+
+from django.conf import settings
+from django.template.loader import get_template
+from django.urls import reverse
+from django.utils import translation
+
+from shop.catalog.money import format_money
+from shop.sales.countries import countries
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def warm_up() -> None:
+    if settings.DEBUG:  # Templates are then read for each request, and may be half written.
+        return
+    for path in TEMPLATES.rglob("*.html"):
+        get_template(str(path.relative_to(TEMPLATES)))
+    for language, _ in settings.LANGUAGES:
+        with translation.override(language):
+            reverse("home"), format_money(0), countries()
