@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "shop.infra",
     "shop.infra.jobs",
     "shop.infra.outbox",
+    "shop.backups",
     "shop.accounts",
     # shop-only: begin
     "shop.pages",

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection as database
 
-from shop.infra.backups import BackupError, dumps, objects
+from shop.backups import BackupError, dumps, objects
 from tests.support.patience import wait_until
 
 from . import files

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from shop.infra.backups import dumps, objects
-from shop.infra.backups.command import FolderCommand
+from shop.backups import dumps, objects
+from shop.backups.command import FolderCommand
 
 
 class Command(FolderCommand):

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
+from shop.backups import dumps, objects
+from shop.backups.command import FolderCommand
 from shop.infra import quarantine
-from shop.infra.backups import dumps, objects
-from shop.infra.backups.command import FolderCommand
 from shop.infra.starting import run_start_steps
 
 
