@@ -20,9 +20,9 @@ logger_class = "shop.infra.logs.gunicorn.Logger"
 wsgi_app = "config.wsgi"
 workers = env.whole_number("WEB_CONCURRENCY", usable_cores(), most=256)
 
-# A thread is made only when it is needed, and most just wait in a lane. There are more than NGINX's lanes can fill.
+# A thread is made only when it is needed, and most just wait in a lane. There are more than all of `LANES` can fill.
 worker_class = "shop.infra.draining.Worker"
-threads = 640
+threads = 850
 
 preload_app = True  # Workers start at once, and share the code's memory.
 

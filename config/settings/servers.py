@@ -14,11 +14,13 @@ from shop.infra.redis import broker, urls
 WEB_THREADS = env.whole_number("WEB_THREADS", 4, most=256)
 env.whole_number("WEB_CONCURRENCY", 1, most=256)  # Gunicorn reads it, but would answer with a traceback.
 
-# How many requests of each lane a worker runs at once. deploy/nginx/lanes.conf says which request is in which.
+# For each lane, how many requests a worker runs at once, and how many more may wait.
+# deploy/nginx/lanes.conf says which request is in which.
 LANES = {
-    **dict.fromkeys(["order", "join", "page", "cache", "staff", "webhook"], WEB_THREADS),
-    **dict.fromkeys(["password", "staff_password"], 1),  # A hash takes a whole core.
-    "gateway": 4 * WEB_THREADS,  # These mostly wait, with no database connection.
+    **dict.fromkeys(["order", "join", "page"], (WEB_THREADS, 160)),
+    **dict.fromkeys(["cache", "staff", "webhook"], (WEB_THREADS, 64)),
+    **dict.fromkeys(["password", "staff_password"], (1, 16)),  # A hash takes a whole core.
+    "gateway": (4 * WEB_THREADS, 64),  # These mostly wait, with no database connection.
 }
 OVERLOAD_WAIT = env.seconds("OVERLOAD_WAIT", 2.5, least=0.1)
 DRAIN_SECONDS = env.seconds("DRAIN_SECONDS", 5, least=0)

@@ -66,7 +66,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "shop.storefront.middleware.language_and_policy",
     "shop.infra.bad_text.refuse_bad_text",
-    "shop.infra.lanes.take_turns",
+    "shop.infra.lanes.wait_in_lane",
     "shop.accounts.middleware.answer_double_taps",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

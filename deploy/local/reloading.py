@@ -33,8 +33,9 @@ def reload(*, names: list[str]) -> int:
 
 
 def _try_the_code(stack: Stack) -> None:
-    command = [*application.MANAGE, "migrate", "--check", "--plan"]
-    result = subprocess.run(command, env=application.environment(stack), capture_output=True, text=True)
-    if result.returncode:
-        last_words = "\n".join((result.stderr or result.stdout).splitlines()[-8:])
-        raise DevError(f"nothing was reloaded: the code does not load, or you must migrate first.\n{last_words}")
+    for arguments in (["migrate", "--check", "--plan"], ["shell", "--no-imports", "--command", "import config.wsgi"]):
+        command = [*application.MANAGE, *arguments]
+        result = subprocess.run(command, env=application.environment(stack), capture_output=True, text=True)
+        if result.returncode:
+            last_words = "\n".join((result.stderr or result.stdout).splitlines()[-8:])
+            raise DevError(f"nothing was reloaded: the code does not load, or you must migrate first.\n{last_words}")

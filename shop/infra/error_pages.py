@@ -117,7 +117,7 @@ def shed(request: HttpRequest) -> HttpResponse:
 
 
 def _unavailable_page(outcome: str) -> str:
-    context = {"title": TITLES[503], "outcome": outcome, "refusal": Busy(str(OUTCOMES[outcome]))}
+    context = {"title": TITLES[503], "outcome": outcome, "outcomes": OUTCOMES, "refusal": Busy(str(OUTCOMES[outcome]))}
     return render_to_string(UNAVAILABLE_TEMPLATES, context)
 
 

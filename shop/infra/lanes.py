@@ -1,4 +1,4 @@
-"""Requests of one kind take turns, so that no kind holds up another. See docs/operating.md.
+"""Each kind of request waits in a lane of its own, so that no kind holds up another. See docs/operating.md.
 
 NGINX names the lane, and sheds whatever is over its length. It has no queue, so the waiting is done here.
 """
@@ -14,14 +14,15 @@ from prometheus_client import Counter
 from .error_pages import shed
 from .views import View
 
-SHED = Counter("doorbuster_requests_shed", "Requests that were refused after waiting too long in their lane.")
+SHED = Counter("doorbuster_requests_shed", "Requests that a worker refused, since their lane was full or slow.")
 WAITED = Counter("doorbuster_lane_wait_seconds", "Time spent waiting. Its rate is how many wait.", ["lane"])
 
 
 class Lane:
     """A semaphore that serves in order of arrival. Python's lets a newcomer go first."""
 
-    def __init__(self, name: str, width: int) -> None:
+    def __init__(self, name: str, width: int, length: int) -> None:
+        self._length = length
         self._free, self._mutex, self._waited = width, threading.Lock(), WAITED.labels(name)
         self._waiting: deque[threading.Lock] = deque()
 
@@ -30,16 +31,18 @@ class Lane:
             if self._free:
                 self._free -= 1
                 return True
-            (turn := threading.Lock()).acquire()
-            self._waiting.append(turn)
-        began, has_come = time.monotonic(), turn.acquire(timeout=timeout)
+            if len(self._waiting) >= self._length:  # Several NGINXs, or none, may be sending to this worker.
+                return False
+            (place := threading.Lock()).acquire()
+            self._waiting.append(place)
+        began, has_come = time.monotonic(), place.acquire(timeout=timeout)
         self._waited.inc(time.monotonic() - began)
         if has_come:
             return True
         with self._mutex:
-            if not turn.locked():  # It came just as the time ran out.
+            if not place.locked():  # It came just as the time ran out.
                 return True
-            self._waiting.remove(turn)
+            self._waiting.remove(place)
             return False
 
     def leave(self) -> None:
@@ -50,8 +53,8 @@ class Lane:
                 self._free += 1
 
 
-def take_turns(get_response: View) -> View:
-    lanes = {name: Lane(name, width) for name, width in settings.LANES.items()}
+def wait_in_lane(get_response: View) -> View:
+    lanes = {name: Lane(name, *size) for name, size in settings.LANES.items()}
 
     def middleware(request: HttpRequest) -> HttpResponse:
         lane = lanes.get(request.META.get("HTTP_X_LANE", ""), lanes["page"])

@@ -39,7 +39,7 @@ def buy(request: HttpRequest, slug: str) -> HttpResponse:
 def _buy(request: HttpRequest, slug: str, buyer: Identity) -> HttpResponse:
     key = request.POST.get("key", "").strip() or key_in(request)
     availability = read_snapshot(slug, digest=key_digest(buyer.user_id, key))
-    was_sent = availability.key_was_seen or availability.keys_are_missing
+    may_have_ordered = availability.key_was_seen or availability.keys_are_missing
     form, refusal = BuyForm(request, availability), None
     if form.is_valid():
         try:
@@ -48,7 +48,7 @@ def _buy(request: HttpRequest, slug: str, buyer: Identity) -> HttpResponse:
             raise
         except Refusal as error:
             refusal = error
-    elif was_sent and (order := _order_made(buyer, key_in(request))):
+    elif may_have_ordered and (order := _order_made(buyer, key_in(request))):
         # They went back. A redirect would trap the Back button.
         buyer.confirm()
         return render_with_refusal(request, "storefront/ordered.html", {"order": order}, None)

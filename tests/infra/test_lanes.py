@@ -6,7 +6,7 @@ import pytest
 from django.http import HttpResponse
 
 from config.env import ROOT
-from shop.infra.lanes import Lane, take_turns
+from shop.infra.lanes import Lane, wait_in_lane
 from tests.support.patience import soon
 
 NGINX = ROOT / "deploy" / "nginx"
@@ -18,7 +18,7 @@ def lengths(file):
 
 
 def test_a_lane_serves_in_order_and_loses_no_place_to_those_who_gave_up():
-    lane, served = Lane("any", 1), []
+    lane, served = Lane("any", 1, 9), []
     assert lane.enter(0)
     assert not lane.enter(0.01)
 
@@ -37,6 +37,11 @@ def test_a_lane_serves_in_order_and_loses_no_place_to_those_who_gave_up():
     assert [lane.enter(0), lane.enter(0)] == [True, False]
 
 
+def test_a_lane_with_no_room_to_wait_refuses_at_once():
+    lane = Lane("any", 1, 0)
+    assert [lane.enter(3600), lane.enter(3600)] == [True, False]
+
+
 @pytest.mark.parametrize(("method", "said"), [("get", "Try again in a moment"), ("post", "was not carried out")])
 def test_a_full_lane_sheds_its_own_kind_and_no_other(settings, rf, method, said):
     settings.OVERLOAD_WAIT, inside, done = 0.01, threading.Event(), threading.Event()
@@ -48,7 +53,7 @@ def test_a_full_lane_sheds_its_own_kind_and_no_other(settings, rf, method, said)
     def ask(path, lane):
         return middleware(getattr(rf, method)(path, headers={"X-Lane": lane}))
 
-    middleware = take_turns(view)
+    middleware = wait_in_lane(view)
     with ThreadPoolExecutor() as threads:
         threads.submit(ask, "/slow", "password")
         inside.wait(60)
@@ -63,5 +68,6 @@ def test_a_full_lane_sheds_its_own_kind_and_no_other(settings, rf, method, said)
 def test_every_way_to_run_has_the_same_lanes_and_a_worker_has_threads_for_them_all(settings):
     compose = lengths("compose-nodes.conf")
     assert compose == lengths("vm.conf") == lengths("kubernetes.conf")
-    assert compose.keys() == {"order", "join", "page", "gateway", "password"} <= settings.LANES.keys()
-    assert sum(compose.values()) < int(re.search(r"(?m)^threads = (\d+)", (ROOT / "config/gunicorn.py").read_text())[1])
+    assert compose.keys() == {"order", "join", "page", "gateway", "password", "staff_password"}
+    assert all(settings.LANES[name][1] == length for name, length in compose.items())
+    assert sum(map(sum, settings.LANES.values())) < int(re.search(r"(?m)^threads = (\d+)", (ROOT / "config/gunicorn.py").read_text())[1])

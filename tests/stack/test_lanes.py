@@ -30,6 +30,12 @@ def crowd(shop, size, path, body="", token=""):
         yield [client.recv(65536).decode() for client in clients if client.fileno() in ready]
 
 
+def logged(shop, response):
+    log, request_id = shop.stack.folder("nginx") / "access.log", response.headers["X-Request-ID"]
+    [line] = wait_until(lambda: [each for each in log.read_text().splitlines() if request_id in each])
+    return json.loads(line)
+
+
 def payers(shop, sale, size):
     token = sale.tokens[0]
     path = f"/api/v1/orders/{shop.order(sale, token).json()['id']}/payments"
@@ -57,7 +63,8 @@ def test_control_a_page_in_the_same_lane_is_held_up(shop):
     ("request_line", "lane"),
     [
         ("POST /sales/a/buy/", "order"),
-        ("GET /sales/a/buy/", "page"),
+        ("GET /sales/a/buy/", "order"),
+        ("GET /orders/a/", "page"),
         ("GET /api/v1/sales/a/queue", "join"),
         ("POST /orders/a/", "gateway"),
         ("POST /accounts/login/", "password"),
@@ -69,10 +76,8 @@ def test_control_a_page_in_the_same_lane_is_held_up(shop):
 )
 def test_nginx_chooses_the_lane_whatever_the_client_says(shop, request_line, lane):
     method, path = request_line.split()
-    request_id = requests.request(method, shop.url() + path, headers={"X-Lane": "staff"}, allow_redirects=False).headers
-    log = shop.stack.folder("nginx") / "access.log"
-    [line] = wait_until(lambda: [each for each in log.read_text().splitlines() if request_id["X-Request-ID"] in each])
-    assert json.loads(line)["lane"] == lane
+    response = requests.request(method, shop.url() + path, headers={"X-Lane": "staff"}, allow_redirects=False)
+    assert logged(shop, response)["lane"] == lane
 
 
 def test_a_shed_press_is_told_so_in_the_shoppers_language_and_buy_is_tried_again(shop, browser):
@@ -84,6 +89,8 @@ def test_a_shed_press_is_told_so_in_the_shoppers_language_and_buy_is_tried_again
     assert {each.status_code for each in shed} == {503}
     assert all("chưa được thực hiện" in each.text and "Doorbuster" in each.text for each in shed)
     assert len({each.headers["Retry-After"] for each in shed}) > 1
+    entry = logged(shop, shed[0])
+    assert (entry["method"], entry["path"], entry["lane"]) == ("POST", "/orders/any/", "gateway")
     assert requests.get(f"{shop.url()}/static/storefront/retry.js", headers={"Accept-Language": "vi"}).ok
 
     with frozen(shop, "web-1"), frozen(shop, "web-2"), crowd(shop, 330, "/api/v1/sales/any/orders"):

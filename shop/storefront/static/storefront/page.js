@@ -23,5 +23,7 @@ if (menu) {
 // For retry.js: a form that does no harm when it is sent twice.
 addEventListener("formdata", ({ target, formData }) => {
   const fields = target.matches("[data-repeatable]") && [...formData];
-  if (!target.hidden) sessionStorage.sent = JSON.stringify({ url: location.href, fields, at: Date.now() });
+  const before = JSON.parse(sessionStorage.sent ?? "{}");
+  const maybeDone = before.url === location.href && Boolean(before.fields); // Such as the first of two taps.
+  if (!target.hidden) sessionStorage.sent = JSON.stringify({ url: location.href, fields, at: Date.now(), maybeDone });
 });

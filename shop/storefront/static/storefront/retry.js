@@ -9,7 +9,13 @@ function sendAgain() {
   document.body.appendChild(form).submit();
 }
 
-const isPage = document.getElementById("again").dataset.outcome === "page";
+const { outcome, unknown } = document.getElementById("again").dataset;
+const isPage = outcome === "page";
+if (!isPage && sent.url === location.href) {
+  // This try was not carried out, but an earlier one may have been.
+  if (sent.maybeDone) document.querySelector("h1 + p").textContent = unknown;
+  sessionStorage.sent = JSON.stringify({ ...sent, maybeDone: sent.maybeDone || outcome === "unknown" });
+}
 if (isPage || (sent.fields && sent.url === location.href && Date.now() - sent.at < LONGEST_MS)) {
   document.getElementById("retrying").hidden = false;
   // At random, or the crowd would come back as one.
