@@ -29,12 +29,13 @@ class CountrySelect(forms.Widget):
         self.countries = countries
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        options = _options((("", str(_("Choose"))), *self.countries.items()), value if value in self.countries else "")
+        chosen = (value or "") if not value or value in self.countries else None  # A stranger's text is no cache key.
+        options = _options((("", str(_("Choose"))), *self.countries.items()), chosen)
         return format_html('<select name="{}"{}>{}</select>', name, flatatt(self.attrs | (attrs or {})), options)
 
 
 @lru_cache(maxsize=64)
-def _options(choices: tuple[tuple[str, str], ...], chosen: str) -> SafeString:
+def _options(choices: tuple[tuple[str, str], ...], chosen: str | None) -> SafeString:
     rows = ((code, " selected" if code == chosen else "", label) for code, label in choices)
     return format_html_join("", '<option value="{}"{}>{}</option>', rows)
 

@@ -70,4 +70,6 @@ def test_every_way_to_run_has_the_same_lanes_and_a_worker_has_threads_for_them_a
     assert compose == lengths("vm.conf") == lengths("kubernetes.conf")
     assert compose.keys() == {"order", "join", "page", "gateway", "password", "staff_password"}
     assert all(settings.LANES[name][1] == length for name, length in compose.items())
-    assert sum(map(sum, settings.LANES.values())) < int(re.search(r"(?m)^threads = (\d+)", (ROOT / "config/gunicorn.py").read_text())[1])
+    assert sum(map(sum, settings.LANES.values())) < int(
+        re.search(r"(?m)^threads = (\d+)", (ROOT / "config/gunicorn.py").read_text())[1]
+    )
