@@ -4,7 +4,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.template.loader import get_template
-from django.urls import reverse
+from django.urls import get_resolver
 from django.utils import translation
 
 from shop.catalog.money import format_money
@@ -18,6 +18,6 @@ def warm_up() -> None:
         return
     for path in TEMPLATES.rglob("*.html"):
         get_template(str(path.relative_to(TEMPLATES)))
-    for language, _ in settings.LANGUAGES:
+    for language in dict(settings.LANGUAGES):
         with translation.override(language):
-            reverse("home"), format_money(0), countries()
+            _ = get_resolver().reverse_dict, format_money(0), countries()

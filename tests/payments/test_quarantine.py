@@ -55,7 +55,7 @@ def test_nothing_is_sold_until_it_is_lifted_and_staff_resume_the_sale(till, admi
         till.start(held)
 
     quarantine("lift")
-    assert Sale.objects.get().paused
+    assert Sale.objects.get(slug="drop").paused
     admin_client.post(room(sale), {"step": "resume"})
     till.pay(buy(make_buyer()))
     assert till.start(held)

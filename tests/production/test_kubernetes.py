@@ -111,7 +111,7 @@ def test_nginx_has_time_to_finish_and_is_the_release_that_compose_runs(pods):
 
 def test_nginx_gets_every_file_that_it_includes(objects):
     [given] = [each["data"] for each in objects if each["kind"] == "ConfigMap"]
-    included = set(re.findall(r"(?m)^\s*include (\S+);", "\n".join(given.values())))
+    included = set(re.findall(r"(?m)^[^#\n]*\binclude (\S+);", "\n".join(given.values())))
     assert included | {"kubernetes.conf"} == given.keys(), "List it in deploy/nginx/kustomization.yaml"
 
 

@@ -32,7 +32,7 @@ def test_a_node_has_time_to_drain_and_finish():
 @pytest.mark.parametrize("kind", ["web", "live"])
 def test_nginx_knows_the_nodes_that_systemd_starts(kind):
     started = re.findall(rf"doorbuster-{kind}@(\d+)", (files.VM / "doorbuster.target").read_text())
-    upstream = re.search(rf"upstream {kind} {{(.*?)}}", (files.NGINX / "vm.conf").read_text(), re.DOTALL)[1]
+    upstream = re.search(rf"upstream {kind} +{{(.*?)}}", (files.NGINX / "vm.conf").read_text(), re.DOTALL)[1]
     assert len(started) > 1
     assert started == re.findall(r"127\.0\.0\.1:(\d+)", upstream)
 

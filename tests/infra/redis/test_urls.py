@@ -17,8 +17,8 @@ def load(monkeypatch):
     def load(**changes):
         urls = {f"REDIS_{role}_URL": f"{SERVER}/{db}" for db, role in enumerate(("STATE", "CACHE", "BROKER"))}
         with monkeypatch.context() as patch:
-            patch.setattr(os, "environ", urls | changes)
-            return runpy.run_path(ROOT / "config" / "settings" / "redis.py")
+            patch.setattr(os, "environ", {"DATABASE_URL": "postgres://127.0.0.1:1/none"} | urls | changes)
+            return runpy.run_path(ROOT / "config" / "settings" / "servers.py")
 
     return load
 
