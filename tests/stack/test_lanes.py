@@ -95,7 +95,7 @@ def test_a_shed_press_is_told_so_in_the_shoppers_language_and_buy_is_tried_again
 
     with frozen(shop, "web-1"), frozen(shop, "web-2"), crowd(shop, 330, "/api/v1/sales/any/orders"):
         shopper.press("Mua ngay")
-        expect(page.get_by_text("chưa được thực hiện")).to_be_visible()
         expect(page.get_by_role("status")).to_contain_text("đang thử lại")
+        expect(page.get_by_text("chưa được thực hiện")).to_be_visible()
     expect(page.get_by_role("timer")).to_be_visible()
     assert shop.call("GET", "/orders", sale.tokens[1]).json()["count"] == 1

@@ -21,9 +21,13 @@ if (menu) {
 }
 
 // For retry.js: a form that does no harm when it is sent twice.
+let pressed;
+addEventListener("submit", ({ target }) => (pressed = target));
 addEventListener("formdata", ({ target, formData }) => {
+  if (target !== pressed) return; // A script is only reading it.
+  pressed = null;
   const fields = target.matches("[data-repeatable]") && [...formData];
   const before = JSON.parse(sessionStorage.sent ?? "{}");
   const maybeDone = before.url === location.href && Boolean(before.fields); // Such as the first of two taps.
-  if (!target.hidden) sessionStorage.sent = JSON.stringify({ url: location.href, fields, at: Date.now(), maybeDone });
+  sessionStorage.sent = JSON.stringify({ url: location.href, fields, at: Date.now(), maybeDone });
 });
