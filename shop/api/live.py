@@ -7,7 +7,7 @@ from shop.infra.refusals import NotFound
 from shop.snapshots import store
 from shop.snapshots.reading import current_availability
 
-from .schemas import SaleOut
+from .sales import SaleOut
 
 
 class Sales:

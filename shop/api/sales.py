@@ -1,13 +1,55 @@
+from datetime import datetime
+from typing import Annotated
+
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from ninja import Router
+from pydantic import BaseModel, Field
 
 from shop.infra.edge import shared_for_a_second
+from shop.sales.models import SaleState
+from shop.snapshots.availability import Availability
 from shop.snapshots.reading import current_availability
 
-from .schemas import SaleOut
-
 router = Router(tags=["sales"])
+
+
+class OfferOut(BaseModel):
+    sku: str
+    name: str
+    price: int
+    available: int
+    held: int
+    sold: int
+
+
+class SaleOut(BaseModel):
+    state: SaleState
+    starts_at: datetime
+    ends_at: datetime | None
+    limit: int | None
+    currency: str
+    shipping_fee: int
+    ships_to: Annotated[list[str], Field(description="ISO 3166 codes. Empty means everywhere.")]
+    offers: list[OfferOut]
+
+    @classmethod
+    def of(cls, availability: Availability, now: datetime) -> "SaleOut":
+        sale = availability.sale
+        return cls(
+            state=sale.state(now),
+            starts_at=sale.starts_at,
+            ends_at=sale.ends_at,
+            limit=sale.limit,
+            currency=settings.CURRENCY,
+            shipping_fee=sale.shipping_fee,
+            ships_to=sale.ships_to,
+            offers=[
+                OfferOut(sku=sku, name=offer.name, price=offer.price, **availability.levels[sku]._asdict())
+                for sku, offer in sorted(availability.offers.items(), key=lambda item: item[1].id)
+            ],
+        )
 
 
 @router.get("/sales/{slug}", auth=None, response=SaleOut)

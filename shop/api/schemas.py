@@ -8,14 +8,11 @@ from datetime import datetime
 from typing import Annotated
 from uuid import UUID
 
-from django.conf import settings
 from pydantic import AfterValidator, BaseModel, Field
 
 from shop.catalog.models import SKU_LENGTH
 from shop.checkout.request import MOST_LINES, MOST_OF_A_LINE
 from shop.orders.models import Order, OrderLine, PaymentStatus, Status
-from shop.sales.models import SaleState
-from shop.snapshots.availability import Availability
 
 
 class LineIn(BaseModel):
@@ -83,40 +80,3 @@ class PaymentIn(BaseModel):
 
 class PaymentOut(BaseModel):
     url: str
-
-
-class OfferOut(BaseModel):
-    sku: str
-    name: str
-    price: int
-    available: int
-    held: int
-    sold: int
-
-
-class SaleOut(BaseModel):
-    state: SaleState
-    starts_at: datetime
-    ends_at: datetime | None
-    limit: int | None
-    currency: str
-    shipping_fee: int
-    ships_to: Annotated[list[str], Field(description="ISO 3166 codes. Empty means everywhere.")]
-    offers: list[OfferOut]
-
-    @classmethod
-    def of(cls, availability: Availability, now: datetime) -> "SaleOut":
-        sale = availability.sale
-        return cls(
-            state=sale.state(now),
-            starts_at=sale.starts_at,
-            ends_at=sale.ends_at,
-            limit=sale.limit,
-            currency=settings.CURRENCY,
-            shipping_fee=sale.shipping_fee,
-            ships_to=sale.ships_to,
-            offers=[
-                OfferOut(sku=sku, name=offer.name, price=offer.price, **availability.levels[sku]._asdict())
-                for sku, offer in sorted(availability.offers.items(), key=lambda item: item[1].id)
-            ],
-        )
