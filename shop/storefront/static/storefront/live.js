@@ -1,67 +1,111 @@
-// Follow a sale: by WebSocket, and by polling whenever there is none.
+// Follow a sale: by WebSocket, and by polling whenever there is none. See docs/live-stock.md.
 
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 30_000;
 const POLL_MS = 3000;
+const RECHECK_MS = 1000; // One failed request is not an outage.
+const ANSWER_MS = 3000; // A slower answer still counts when it comes.
 const PATIENCE_MS = 10_000;
-const QUIET_MS = 60_000; // A page cannot see pings, so a quiet socket may be a dead one.
+const QUIET_MS = 6000; // A live node says something at least every 4 s.
 
 // From half to one and a half times, so that a crowd which lost one node does not come back in step.
 const jittered = (ms) => ms * (0.5 + Math.random());
 
-/** Calls `show` with each snapshot of the sale that is newer than `version` and than any before it. */
-export function followSale(slug, version, show) {
-  let socket, isLive = false, heardAt = 0, retryMs = FIRST_RETRY_MS;
+/** A copy of `sale` with a JSON Patch applied. The server sends only "replace". */
+function patched(sale, patch) {
+  const root = { "": structuredClone(sale) };
+  for (const { path, value } of patch) {
+    const keys = path.split("/").map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+    const last = keys.pop();
+    keys.reduce((parent, key) => parent[key], root)[last] = value;
+  }
+  return root[""];
+}
+
+/**
+ * Calls `show` with each whole snapshot of the sale that is newer than `version` and than any before it.
+ * Calls `showReachable(false)` when the shop cannot be reached or cannot sell, and `showReachable(true)` once it can.
+ */
+export function followSale(slug, version, show, showReachable = () => {}) {
+  let socket, heardAt = 0, retryMs = FIRST_RETRY_MS, hasTrouble = false, askEveryMs = POLL_MS;
+  let askedAt = Date.now(), jitter = jittered(1), isAsking = false, failures = 0, wasReachable = true;
+  const isLive = () => Date.now() - heardAt < QUIET_MS;
 
   function receive(sale) {
-    heardAt = Date.now();
     if (sale.version > version) {
       version = sale.version;
       show(sale);
     }
   }
 
+  function report() {
+    const isReachable = failures < 2 && !(hasTrouble && isLive());
+    if (isReachable !== wasReachable) showReachable((wasReachable = isReachable));
+  }
+
   function connect() {
-    socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/sales/${slug}`);
-    const giveUp = setTimeout(() => socket.close(), PATIENCE_MS);
+    let sale, giveUp = setTimeout(dropSocket, PATIENCE_MS);
+    socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/sales/${slug}?changes`);
     socket.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
       clearTimeout(giveUp);
-      isLive = true;
+      heardAt = Date.now();
       retryMs = FIRST_RETRY_MS;
-      receive(JSON.parse(data));
+      if (message.patch) {
+        giveUp = setTimeout(dropSocket, 2 * PATIENCE_MS);
+        if (hasTrouble && !message.trouble) failures = 0; // That was why the requests failed.
+        hasTrouble = message.trouble;
+        askEveryMs = 1000 * message.ask_every;
+      }
+      sale = message.patch ? { ...patched(sale, message.patch), version: message.version } : message;
+      receive(sale);
+      report();
     };
     socket.onclose = () => {
       clearTimeout(giveUp);
-      isLive = false;
+      socket = socket.onmessage = socket.onclose = null;
+      heardAt = 0;
       setTimeout(connect, jittered(retryMs));
       retryMs = Math.min(2 * retryMs, LONGEST_RETRY_MS);
     };
   }
 
-  async function ask() {
-    const options = { credentials: "omit", signal: AbortSignal.timeout(PATIENCE_MS) };
-    const response = await fetch(`/api/v1/sales/${slug}`, options);
-    if (response.ok) receive({ ...(await response.json()), version: Number(response.headers.get("Sale-Version")) });
-  }
-
-  async function poll() {
-    const isTrusted = isLive && Date.now() - heardAt < QUIET_MS;
-    if (!isTrusted && !document.hidden) {
-      const known = version;
-      await ask().catch(() => {});
-      if (isLive && version > known) dropSocket(); // It has missed a change.
-    }
-    setTimeout(poll, jittered(POLL_MS));
-  }
-
-  // A socket can die unnoticed while a phone sleeps or changes network.
+  // A socket can die unnoticed while a phone sleeps or changes network. Closing waits for an answer, so this does not.
   function dropSocket() {
-    isLive = false;
-    socket.close();
+    socket?.close();
+    socket?.onclose();
+  }
+
+  // Whether the shop answered. Beside a socket, which cannot tell that the web nodes are down, the headers are enough.
+  async function isAnswered() {
+    const method = isLive() ? "HEAD" : "GET";
+    const options = { method, credentials: "omit", signal: AbortSignal.timeout(PATIENCE_MS) };
+    const response = await fetch(`/api/v1/sales/${slug}`, options);
+    const { headers } = response;
+    if (response.ok && method === "GET") receive({ ...(await response.json()), version: Number(headers.get("Sale-Version")) });
+    return response.status < 500 && headers.get("X-Cache") !== "STALE" && !headers.has("Sale-Trouble");
+  }
+
+  async function ask() {
+    isAsking = true;
+    const count = (isGood) => {
+      failures = isGood ? 0 : failures + 1;
+      report();
+    };
+    const slow = setTimeout(() => count(false), ANSWER_MS);
+    count(await isAnswered().catch(() => false));
+    clearTimeout(slow);
+    [askedAt, jitter, isAsking] = [Date.now(), jittered(1), false];
+  }
+
+  // A hidden page without a socket still asks, for its shopper's turn may come.
+  function askIfDue() {
+    const wait = failures === 1 ? RECHECK_MS : isLive() && !failures ? askEveryMs : POLL_MS;
+    const isNeeded = !document.hidden || !isLive() || failures;
+    if (isNeeded && !isAsking && Date.now() - askedAt > wait * jitter) ask();
   }
 
   addEventListener("online", dropSocket);
-  document.addEventListener("visibilitychange", () => document.hidden || ask().catch(() => {}));
-  setTimeout(poll, jittered(POLL_MS));
+  setInterval(askIfDue, 250);
   connect();
 }
