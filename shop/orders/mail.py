@@ -12,22 +12,29 @@ from shop.infra.brand import Brand
 from shop.infra.outbox import enqueue_mail
 from shop.pages.links import links_for_mail
 
+from .events import Kind, OrderEvent, in_commit
 from .models import Order
 
 
-def mail_payment(order: Order, *, is_late: bool) -> None:
-    with _buyers_language(order):
-        news = _("Thank you. We will write again when your order ships.")
-        if is_late:
-            news = _("Your payment came after the hold had ended, but the goods were still there.") + f" {news}"
-        subject = _("Order %(number)s is paid") % {"number": order.number}
-        mail_buyer(order, key=f"paid:{order.id}", subject=subject, news=news)
+@in_commit(Kind.PAID, Kind.SHIPPED, Kind.REFUNDED)
+def write_mail(events: list[OrderEvent]) -> None:
+    for event in events:
+        order = Order.objects.select_related("customer", "address", "terms").get(id=event.order_id)
+        with _buyers_language(order):
+            subject, news = _words(event, order)
+            mail_buyer(order, key=event.key, subject=subject % {"number": order.number}, news=news.strip())
 
 
-def mail_shipment(order: Order) -> None:
-    with _buyers_language(order):
-        subject = _("Order %(number)s has shipped") % {"number": order.number}
-        mail_buyer(order, key=f"shipped:{order.id}", subject=subject, news=_("Your order is on its way."))
+def _words(event: OrderEvent, order: Order) -> tuple[str, str]:
+    if event.kind == Kind.PAID:
+        thanks = _("Thank you. We will write again when your order ships.")
+        return _("Order %(number)s is paid"), f"{event.note} {thanks}"
+    if event.kind == Kind.SHIPPED:
+        return _("Order %(number)s has shipped"), _("Your order is on its way.")
+    if not event.amount:
+        return _("Order %(number)s is refunded"), str(event.note)
+    money = _("%(amount)s is on its way back to you.") % {"amount": format_money(event.amount, order.currency)}
+    return _("Order %(number)s: your payment is refunded"), f"{event.note} {money}"
 
 
 def mail_refund(order: Order, *, key: str, reason: object, amount: int) -> None:

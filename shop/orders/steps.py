@@ -6,17 +6,20 @@ from uuid import UUID
 from django.db import DatabaseError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from shop.accounts.models import User
 from shop.infra.refusals import NotFound
 from shop.infra.statements import call, refused_with, send
 from shop.inventory.moving import OutOfStock, move_units
 
-from .mail import mail_payment, mail_shipment
+from . import mail  # noqa: F401  It listens.
+from .events import Kind, announce
 from .models import Order, OrderQuerySet, PaymentStatus, Status, units_of
 from .refusals import WrongState
 
 BATCH = 500
+PAID_LATE = gettext_lazy("Your payment came after the hold had ended, but the goods were still there.")
 
 
 def orders_of(customer_id: int) -> OrderQuerySet:
@@ -52,7 +55,7 @@ def pay_order(order: Order) -> None:
     is_late, now = order.status == Status.EXPIRED, timezone.now()
     Order.objects.filter(id=order.id).update(status=Status.PAID, payment_status=PaymentStatus.PAID, paid_at=now)
 
-    mail_payment(order, is_late=is_late)
+    announce(Kind.PAID, [order.id], note=PAID_LATE if is_late else "")
     try:
         if is_late:
             buyer = {"customer": order.customer_id, "sale": order.sale_id}
@@ -70,6 +73,7 @@ def cancel_order(*, order_id: UUID, customer_id: int) -> Order:
     with transaction.atomic(durable=True):
         # A webhook or the sweeper may be ending this hold too: only the winner moves stock.
         if Order.objects.still_held().filter(id=order_id, customer_id=customer_id).update(status=Status.CANCELLED):
+            announce(Kind.CANCELLED, [order_id])
             move_units(units_of([order_id]), source="held", target="available")
 
     order = find_order(order_id=order_id, customer_id=customer_id)
@@ -87,6 +91,7 @@ def lapse_holds(orders: OrderQuerySet, *, wait: bool = True) -> int:
         ids = list(batch.values_list("id", flat=True))
         if ids:
             Order.objects.filter(id__in=ids).update(status=Status.EXPIRED)
+            announce(Kind.EXPIRED, ids)
             move_units(units_of(ids), source="held", target="available")
     return len(ids)
 
@@ -100,4 +105,4 @@ def fulfil_order(*, order_id: UUID, record: Callable[[], object] = lambda: None)
         if not won:
             raise WrongState(order.current_status, "fulfilled")
         record()
-        mail_shipment(order)
+        announce(Kind.SHIPPED, [order_id])
