@@ -8,13 +8,29 @@ from django.contrib.postgres.search import SearchVector
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from shop.catalog.models import SKU_LENGTH, Product
 from shop.pages.models import PageVersion
 from shop.sales.countries import countries
 from shop.sales.models import Offer, Sale
 
+from .sums import DELIVERY, Adjustment, Kind, SumLine
+
 KEY_LENGTH = 255
+CODE_LENGTH = 40
+SHIPPING = gettext_noop("Shipping")
+# The parts of an address and their headings, for whatever lists them.
+ADDRESS_FIELDS = {
+    "name": "Name",
+    "line1": "Address",
+    "line2": "Address 2",
+    "city": "City",
+    "region": "Region",
+    "postal_code": "Postal code",
+    "country": "Country",
+    "phone": "Phone",
+}
 ONE_ORDER_FOR_A_KEY = "one_order_for_a_key"
 WORDS_OF_NAME = SearchVector("name", config="simple")
 
@@ -36,6 +52,14 @@ class PaymentStatus(models.TextChoices):
     UNPAID = "unpaid"
     PAID = "paid"
     REFUNDED = "refunded"
+
+
+class Dispute(models.TextChoices):
+    """The buyer has asked their bank for the money back."""
+
+    OPEN = "open"
+    WON = "won"
+    LOST = "lost"
 
 
 COUNTS_TOWARDS_LIMIT = [Status.HELD, Status.PAID, Status.FULFILLED]  # As in checkout/checks.sql.
@@ -63,7 +87,7 @@ class Order(models.Model):
     payment_status = models.CharField(max_length=16, choices=PaymentStatus, default=PaymentStatus.UNPAID)
     currency = models.CharField(max_length=3)
     shipping_fee = models.PositiveBigIntegerField()
-    total = models.PositiveBigIntegerField(help_text="With shipping.")
+    total = models.PositiveBigIntegerField(help_text="The goods, and every adjustment that is not included in them.")
     limit = models.PositiveIntegerField(null=True, help_text="The sale's limit when the order was placed.")
     restocked = models.BooleanField(default=False, help_text="Whether a refund put its units back on sale.")
     created_at = models.DateTimeField(default=timezone.now)
@@ -71,6 +95,23 @@ class Order(models.Model):
     paid_at = models.DateTimeField(null=True)
     # Those in force when the buyer last went to pay. No index, which checkout would pay for.
     terms = models.ForeignKey(PageVersion, models.PROTECT, null=True, related_name="+", db_index=False)
+
+    # Pricing writes these once it has an address. They are in the row so that showing an order costs no query.
+    flat_shipping_fee = models.PositiveBigIntegerField(null=True, help_text="The sale's fee when it was placed.")
+    stored_adjustments = models.JSONField(null=True)
+    discount_code = models.CharField(max_length=CODE_LENGTH, blank=True, default="", db_default="")
+
+    refunded = models.PositiveBigIntegerField(
+        default=0, db_default=0, help_text="How much of the total the gateway has agreed to send back."
+    )
+    dispute = models.CharField(max_length=16, choices=Dispute, blank=True, default="", db_default="")
+    charged_back = models.PositiveBigIntegerField(default=0, db_default=0, help_text="What a lost dispute took.")
+
+    sent_to_warehouse_at = models.DateTimeField(null=True)
+    shipped_at = models.DateTimeField(null=True)
+    carrier = models.CharField(max_length=100, blank=True, default="", db_default="")
+    tracking_number = models.CharField(max_length=100, blank=True, default="", db_default="")
+    tracking_url = models.URLField(max_length=1000, blank=True, default="", db_default="")
 
     objects = OrderQuerySet.as_manager()
 
@@ -98,6 +139,35 @@ class Order(models.Model):
         """A hold ends by the clock, whether or not anything has yet returned its units."""
         lapsed = self.status == Status.HELD and self.expires_at <= timezone.now()
         return Status.EXPIRED if lapsed else Status(self.status)
+
+    @property
+    def adjustments(self) -> list[Adjustment]:
+        """Until the order is priced, that is the sale's shipping fee alone."""
+        if self.stored_adjustments is None:
+            return [Adjustment(SHIPPING, self.shipping_fee, Kind.SHIPPING, shares={DELIVERY: self.shipping_fee})]
+        return [Adjustment(**{**each, "kind": Kind(each["kind"])}) for each in self.stored_adjustments]
+
+    @property
+    def sum_lines(self) -> list[SumLine]:
+        """What every page, mail and file shows between the goods and the total, in the active language."""
+        ordered = sorted(self.adjustments, key=lambda each: each.included)
+        return [SumLine(each.label, each.amount, each.kind, each.included) for each in ordered]
+
+    @property
+    def discount(self) -> int:
+        return -self._sum_of(Kind.DISCOUNT)
+
+    @property
+    def tax(self) -> int:
+        """Whether it is included in the prices or added to them."""
+        return self._sum_of(Kind.TAX)
+
+    @property
+    def can_change_address(self) -> bool:
+        return self.status == Status.PAID and self.sent_to_warehouse_at is None
+
+    def _sum_of(self, kind: Kind) -> int:
+        return sum(each["amount"] for each in self.stored_adjustments or () if each["kind"] == kind)
 
 
 class OrderLine(models.Model):
@@ -130,16 +200,24 @@ class Address(models.Model):
     line1 = models.CharField("address", max_length=200)
     line2 = models.CharField("address, second line", max_length=200, blank=True)
     city = models.CharField(max_length=100)
+    region = models.CharField(max_length=100, blank=True, default="", db_default="")  # As the post writes it: TX.
     postal_code = models.CharField(max_length=20, blank=True)  # Some countries have none.
     country = models.CharField(max_length=2)
+    phone = models.CharField(max_length=20, blank=True, default="", db_default="")  # As +15125550123.
 
     class Meta:
         # For staff's searches. An address is written when payment starts, so checkout does not pay for it.
         indexes = [GinIndex(WORDS_OF_NAME, name="addresses_by_name", fastupdate=False)]
 
     def __str__(self) -> str:
-        parts = [self.name, self.line1, self.line2, self.city, self.postal_code, countries().get(self.country)]
-        return ", ".join(filter(None, parts))
+        return ", ".join(self.lines)
+
+    @property
+    def lines(self) -> list[str]:
+        """As on a parcel, without the phone."""
+        place = " ".join(filter(None, [self.region, self.postal_code]))
+        parts = [self.name, self.line1, self.line2, self.city, place, countries().get(self.country)]
+        return [part for part in parts if part]
 
 
 def units_of(order_ids: Collection[uuid.UUID]) -> dict[int, int]:

@@ -63,6 +63,9 @@ class Sale(models.Model):
     ships_to = ArrayField(
         models.CharField(max_length=2), default=list, blank=True, help_text="Choose none to ship everywhere."
     )
+    needs_phone = models.BooleanField(
+        "require a phone number", default=False, db_default=False, help_text="Some carriers will not deliver without."
+    )
     lapse_limit = models.PositiveIntegerField(
         default=3,
         null=True,
