@@ -104,6 +104,8 @@ class Order(models.Model):
     refunded = models.PositiveBigIntegerField(
         default=0, db_default=0, help_text="How much of the total the gateway has agreed to send back."
     )
+    refunded_tax = models.PositiveBigIntegerField(default=0, db_default=0, help_text="The tax within that.")
+    is_test = models.BooleanField(default=False, db_default=False, help_text="Whether it was paid with a test card.")
     dispute = models.CharField(max_length=16, choices=Dispute, blank=True, default="", db_default="")
     charged_back = models.PositiveBigIntegerField(default=0, db_default=0, help_text="What a lost dispute took.")
 
@@ -180,6 +182,8 @@ class OrderLine(models.Model):
     name = models.TextField()
     price = models.PositiveBigIntegerField()
     quantity = models.PositiveIntegerField()
+    refunded_quantity = models.PositiveIntegerField(default=0, db_default=0)
+    restocked_quantity = models.PositiveIntegerField(default=0, db_default=0)
 
     class Meta:
         ordering = ["id"]

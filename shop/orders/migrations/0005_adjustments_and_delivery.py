@@ -4,80 +4,89 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('orders', '0004_price_currency'),
+        ("orders", "0004_price_currency"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='address',
-            name='phone',
-            field=models.CharField(blank=True, db_default='', default='', max_length=20),
+            model_name="address",
+            name="phone",
+            field=models.CharField(blank=True, db_default="", default="", max_length=20),
         ),
         migrations.AddField(
-            model_name='address',
-            name='region',
-            field=models.CharField(blank=True, db_default='', default='', max_length=100),
+            model_name="address",
+            name="region",
+            field=models.CharField(blank=True, db_default="", default="", max_length=100),
         ),
         migrations.AddField(
-            model_name='order',
-            name='carrier',
-            field=models.CharField(blank=True, db_default='', default='', max_length=100),
+            model_name="order",
+            name="carrier",
+            field=models.CharField(blank=True, db_default="", default="", max_length=100),
         ),
         migrations.AddField(
-            model_name='order',
-            name='charged_back',
-            field=models.PositiveBigIntegerField(db_default=0, default=0, help_text='What a lost dispute took.'),
+            model_name="order",
+            name="charged_back",
+            field=models.PositiveBigIntegerField(db_default=0, default=0, help_text="What a lost dispute took."),
         ),
         migrations.AddField(
-            model_name='order',
-            name='discount_code',
-            field=models.CharField(blank=True, db_default='', default='', max_length=40),
+            model_name="order",
+            name="discount_code",
+            field=models.CharField(blank=True, db_default="", default="", max_length=40),
         ),
         migrations.AddField(
-            model_name='order',
-            name='dispute',
-            field=models.CharField(blank=True, choices=[('open', 'Open'), ('won', 'Won'), ('lost', 'Lost')], db_default='', default='', max_length=16),
+            model_name="order",
+            name="dispute",
+            field=models.CharField(
+                blank=True,
+                choices=[("open", "Open"), ("won", "Won"), ("lost", "Lost")],
+                db_default="",
+                default="",
+                max_length=16,
+            ),
         ),
         migrations.AddField(
-            model_name='order',
-            name='flat_shipping_fee',
+            model_name="order",
+            name="flat_shipping_fee",
             field=models.PositiveBigIntegerField(help_text="The sale's fee when it was placed.", null=True),
         ),
         migrations.AddField(
-            model_name='order',
-            name='refunded',
-            field=models.PositiveBigIntegerField(db_default=0, default=0, help_text='How much of the total the gateway has agreed to send back.'),
+            model_name="order",
+            name="refunded",
+            field=models.PositiveBigIntegerField(
+                db_default=0, default=0, help_text="How much of the total the gateway has agreed to send back."
+            ),
         ),
         migrations.AddField(
-            model_name='order',
-            name='sent_to_warehouse_at',
+            model_name="order",
+            name="sent_to_warehouse_at",
             field=models.DateTimeField(null=True),
         ),
         migrations.AddField(
-            model_name='order',
-            name='shipped_at',
+            model_name="order",
+            name="shipped_at",
             field=models.DateTimeField(null=True),
         ),
         migrations.AddField(
-            model_name='order',
-            name='stored_adjustments',
+            model_name="order",
+            name="stored_adjustments",
             field=models.JSONField(null=True),
         ),
         migrations.AddField(
-            model_name='order',
-            name='tracking_number',
-            field=models.CharField(blank=True, db_default='', default='', max_length=100),
+            model_name="order",
+            name="tracking_number",
+            field=models.CharField(blank=True, db_default="", default="", max_length=100),
         ),
         migrations.AddField(
-            model_name='order',
-            name='tracking_url',
-            field=models.URLField(blank=True, db_default='', default='', max_length=1000),
+            model_name="order",
+            name="tracking_url",
+            field=models.URLField(blank=True, db_default="", default="", max_length=1000),
         ),
         migrations.AlterField(
-            model_name='order',
-            name='total',
-            field=models.PositiveBigIntegerField(help_text='The goods, and every adjustment that is not included in them.'),
+            model_name="order",
+            name="total",
+            field=models.PositiveBigIntegerField(
+                help_text="The goods, and every adjustment that is not included in them."
+            ),
         ),
     ]

@@ -4,15 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('sales', '0001_initial'),
+        ("sales", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='sale',
-            name='needs_phone',
-            field=models.BooleanField(db_default=False, default=False, help_text='Some carriers will not deliver without.', verbose_name='require a phone number'),
+            model_name="sale",
+            name="needs_phone",
+            field=models.BooleanField(
+                db_default=False,
+                default=False,
+                help_text="Some carriers will not deliver without.",
+                verbose_name="require a phone number",
+            ),
         ),
     ]
