@@ -12,7 +12,7 @@ def _networks(text: str) -> list[IPv4Network | IPv6Network]:
 
 
 def rate_limit(name: str, default: str, views: dict[str, str | None], *, failures: bool = False) -> Limit:
-    scopes = ("address", "email", "email+address") if all(views.values()) else ("address", "account")
+    scopes = ("address", "email", "email+address") if views and all(views.values()) else ("address", "account")
     allowed = f"off, or rules like {default!r}, with a time in s, m, h or d and per one of: {', '.join(scopes)}"
     return Limit(env.parsed(name, default, partial(parse_rules, scopes=scopes, failures=failures), allowed), views)
 
@@ -33,6 +33,9 @@ RATE_LIMIT_RULES = {
     # shop-only: begin
     "order": rate_limit("RATE_LIMIT_ORDER", "100/m per account", dict.fromkeys(["buy", "api:place_order"])),
     "join": rate_limit("RATE_LIMIT_JOIN", "60/m per account", dict.fromkeys(["waiting_room", "api:queue"])),
+    "discount": rate_limit(
+        "RATE_LIMIT_DISCOUNT", "10 failures/10m per account, 300 failures/10m per address", {}, failures=True
+    ),
     # shop-only: end
     "sign_in": rate_limit(
         "RATE_LIMIT_SIGN_IN",

@@ -59,4 +59,6 @@ def get_sale(request: HttpRequest, response: HttpResponse, slug: str) -> SaleOut
     for name, value in shared_for_a_second(now, while_refilling=1).items():
         response[name] = value
     response["Sale-Version"] = availability.version(now)
+    if availability.without_redis:
+        response["Sale-Trouble"] = "1"
     return SaleOut.of(availability, now)

@@ -31,6 +31,7 @@ class SaleTerms:
     asks_challenge: bool
     next_lapse: datetime | None
     currency: str | None = None  # Of its prices.
+    name: str = ""
 
     def state(self, now: datetime) -> SaleState:
         return SaleState.at(now, starts_at=self.starts_at, ends_at=self.ends_at, paused=self.paused)
@@ -55,6 +56,19 @@ class Availability:
     revision: int = 0  # When any of the above last changed, in microseconds.
     key_was_seen: bool = False  # The idempotency key that the reader asked about. It may have made an order.
     keys_are_missing: bool = False  # Redis has lost some, and not all are back yet.
+    without_redis: bool = False  # Read straight from PostgreSQL. Nobody can order meanwhile.
+    queue: str | None = None  # What the waiting room last made public, as JSON.
+
+    @property
+    def may_have_ordered(self) -> bool:
+        return self.key_was_seen or self.keys_are_missing
+
+    @property
+    def available(self) -> int:
+        return sum(level.available for level in self.levels.values())
+
+    def is_sold_out(self, now: datetime) -> bool:
+        return now >= self.sale.starts_at and not any(level.available or level.held for level in self.levels.values())
 
     def version(self, now: datetime) -> int:
         """Rises with every change, and also when the clock opens or ends the sale. It is the same on every node."""

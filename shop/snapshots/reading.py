@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -35,7 +36,7 @@ def current_availability(slug: str) -> Availability:
     try:
         return read_snapshot(slug)
     except RedisError:
-        return _fit_to_show(_load(slug))
+        return replace(_fit_to_show(_load(slug)), without_redis=True)
 
 
 def read_snapshot(slug: str, *, skus: Collection[str] = (), digest: str = "") -> Availability:

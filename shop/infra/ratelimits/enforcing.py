@@ -1,5 +1,7 @@
 """Which allowances a request draws on."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from allauth.account.signals import authentication_step_completed
@@ -30,6 +32,16 @@ def enforce_limits(request: HttpRequest, view: str) -> None:
     }
     spend(allowances)
     request.META[PRESUMED_FAILURES] = {key: rule for key, rule in allowances.items() if rule.failures_only}
+
+
+@contextmanager
+def counted_as_a_guess(request: HttpRequest, name: str) -> Iterator[None]:
+    """For a limit that has no views. Its `failures` rules count only a block that raises."""
+    rules = settings.RATE_LIMIT_RULES[name].rules if settings.RATE_LIMITS else ()
+    allowances = {_key(name, rule, _whose(rule, request, None)): rule for rule in rules}
+    spend(allowances)
+    yield
+    give_back({key: rule for key, rule in allowances.items() if rule.failures_only})
 
 
 @receiver([user_logged_in, authentication_step_completed])
