@@ -19,7 +19,8 @@ class Sales:
         except NotFound:
             return None
         now = timezone.now()
-        return Snapshot(availability.version(now), SaleOut.of(availability, now).model_dump())
+        content = SaleOut.of(availability, now).model_dump()
+        return Snapshot(availability.version(now), content, trouble=getattr(availability, "without_redis", False))
 
     def renew(self, topic: str) -> None:
         store.expire(topic.removeprefix(store.TOPIC_PREFIX))

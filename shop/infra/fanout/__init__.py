@@ -2,7 +2,8 @@
 
 from .announcements import CHANNEL as CHANNEL
 from .announcements import announce
-from .feed import Snapshot, Source
+from .feed import Source
 from .node import LiveNode
+from .snapshot import Snapshot
 
 __all__ = ["LiveNode", "Snapshot", "Source", "announce"]

@@ -13,6 +13,7 @@ log = logging.getLogger(__name__)
 CHANNEL = "fanout"
 PING_AFTER = 2  # Seconds of silence. A server that vanished does not close its connections.
 RETRY_AFTER = 1
+GATHER_SECONDS = 0.02  # Waking for each of many announcements costs more than reading them.
 
 
 def announce(topic: str) -> None:
@@ -47,7 +48,9 @@ class Listener(threading.Thread):
             subscription.subscribe(CHANNEL)
             pinged = False
             while True:
-                message = subscription.get_message(timeout=PING_AFTER)
+                if (message := subscription.get_message(timeout=0)) is None:
+                    self._stopping.wait(GATHER_SECONDS)
+                    message = subscription.get_message(timeout=PING_AFTER)
                 if self._stopping.is_set() or not self.wanted.is_set():
                     return
                 if message is None:

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import re
 from collections.abc import Iterator, Mapping
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from django.conf import settings
 from django.http.request import validate_host
@@ -41,7 +41,7 @@ class LiveNode:
 
     def _wake(self, topic: str) -> None:
         if feed := self._feeds.get(topic):
-            feed.announced.set()
+            feed.wake()
 
     async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
         if not _origin_is_allowed(scope):
@@ -50,16 +50,18 @@ class LiveNode:
             return await respond(scope, send, 503, "This node has no room for another socket.")
         for pattern, source in self._routes.items():
             if found := re.fullmatch(pattern, scope["path"]):
-                with self._following(found["topic"], source, send) as (feed, follower):
+                with self._following(found["topic"], source, scope, send) as (feed, follower):
                     return await _serve(feed, follower, scope, receive, send)
         await respond(scope, send, 404, "There is nothing at this address.")
 
     @contextlib.contextmanager
-    def _following(self, topic: str, source: Source, send: Send) -> Iterator[tuple[Feed, Follower]]:
+    def _following(self, topic: str, source: Source, scope: Scope, send: Send) -> Iterator[tuple[Feed, Follower]]:
         """A feed lasts from its first socket to its last."""
         feed = self._feeds[topic] = self._feeds.get(topic) or Feed(topic, source)
-        follower = Follower(feed, send)
-        feed.followers.add(follower.catch_up)
+        wants_changes = b"changes" in parse_qs(scope["query_string"], keep_blank_values=True)
+        audience = feed.changes if wants_changes else feed.whole
+        follower = Follower(audience, send)
+        audience.followers.add(follower.catch_up)
         self._sockets += 1
         self._listener.wanted.set()
         try:
@@ -67,8 +69,8 @@ class LiveNode:
         finally:
             self._sockets -= 1
             follower.close()
-            feed.followers.remove(follower.catch_up)
-            if not feed.followers:
+            audience.followers.remove(follower.catch_up)
+            if not feed.is_followed:
                 self._feeds.pop(topic).close()
             if not self._feeds:
                 self._listener.wanted.clear()

@@ -6,20 +6,17 @@ const POLL_MS = 3000;
 const RECHECK_MS = 1000; // One failed request is not an outage.
 const ANSWER_MS = 3000; // A slower answer still counts when it comes.
 const PATIENCE_MS = 10_000;
-const QUIET_MS = 6000; // A live node says something at least every 4 s.
+const QUIET_MS = 4500; // A live node says something every 3 s.
 
 // From half to one and a half times, so that a crowd which lost one node does not come back in step.
 const jittered = (ms) => ms * (0.5 + Math.random());
 
-/** A copy of `sale` with a JSON Patch applied. The server sends only "replace". */
-function patched(sale, patch) {
-  const root = { "": structuredClone(sale) };
-  for (const { path, value } of patch) {
-    const keys = path.split("/").map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-    const last = keys.pop();
-    keys.reduce((parent, key) => parent[key], root)[last] = value;
-  }
-  return root[""];
+/** A copy of `old` with the changes made. They are nested as it is, and name a list's items by index. */
+function changed(old, changes) {
+  if (!(old instanceof Object && changes instanceof Object)) return changes;
+  const copy = Array.isArray(old) ? [...old] : { ...old };
+  for (const [key, value] of Object.entries(changes)) copy[key] = changed(old[key], value);
+  return copy;
 }
 
 /**
@@ -47,17 +44,15 @@ export function followSale(slug, version, show, showReachable = () => {}) {
     let sale, giveUp = setTimeout(dropSocket, PATIENCE_MS);
     socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/sales/${slug}?changes`);
     socket.onmessage = ({ data }) => {
-      const message = JSON.parse(data);
+      const { changes, trouble, ask_every: askEvery = 60, ...rest } = JSON.parse(data);
       clearTimeout(giveUp);
+      giveUp = setTimeout(dropSocket, PATIENCE_MS);
       heardAt = Date.now();
       retryMs = FIRST_RETRY_MS;
-      if (message.patch) {
-        giveUp = setTimeout(dropSocket, 2 * PATIENCE_MS);
-        if (hasTrouble && !message.trouble) failures = 0; // That was why the requests failed.
-        hasTrouble = message.trouble;
-        askEveryMs = 1000 * message.ask_every;
-      }
-      sale = message.patch ? { ...patched(sale, message.patch), version: message.version } : message;
+      if (hasTrouble && !trouble) failures = 0; // That was why the requests failed.
+      hasTrouble = trouble;
+      askEveryMs = 1000 * askEvery;
+      sale = changes ? { ...changed(sale, changes), ...rest } : rest;
       receive(sale);
       report();
     };
