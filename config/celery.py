@@ -30,7 +30,7 @@ def log_as_django_does(**kwargs: Any) -> None:
 def size_database_pool(**kwargs: Any) -> None:
     """DATABASE_POOL_SIZE is meant for web threads. Leases and deliveries have threads of their own."""
     database: dict[str, Any] = settings.DATABASES["default"]
-    database["OPTIONS"]["pool"]["max_size"] = settings.OUTBOX_THREADS + 2
+    database["OPTIONS"]["pool"]["max_size"] = 3 * settings.OUTBOX_THREADS + 2
 
 
 def send_request_id(headers: dict[str, Any], **kwargs: Any) -> None:

@@ -134,7 +134,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         # By the key, erasure finds mail to an address that the account has left, or never got.
         user = context.get("user") or getattr(self.request, "user", None)
         key = f"account:{getattr(user, 'pk', None) or ''}:{uuid.uuid4()}"
-        enqueue_mail(key=key, to=[email], subject=mail.subject, text=mail.body, html=html)
+        enqueue_mail(key=key, to=[email], subject=mail.subject, text=mail.body, html=html, urgent=True)
 
     def _leading_back(self, url: str) -> str:
         """To what the shopper was buying."""

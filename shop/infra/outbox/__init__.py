@@ -1,5 +1,5 @@
 """Work that must follow a commit: written as a row in that commit, and done by a worker at least once."""
 
-from .messages import Message, enqueue, enqueue_mail, handler
+from .messages import Message, background_handler, enqueue, enqueue_mail, enqueue_many, handler
 
-__all__ = ["Message", "enqueue", "enqueue_mail", "handler"]
+__all__ = ["Message", "background_handler", "enqueue", "enqueue_mail", "enqueue_many", "handler"]

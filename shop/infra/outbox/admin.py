@@ -21,6 +21,7 @@ class OutboxMessageAdmin(WorkAdmin):
     fields = [
         "key",
         "handler",
+        "urgent",
         "content",
         "request_id",
         "created_at",

@@ -1,30 +1,37 @@
 """One attempt at one message."""
 
 import logging
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from shop.infra.jobs.work import OPEN, WORKER_LOST, State, describe, keep_lease
+from shop.infra.jobs.work import WORKER_LOST, State, describe, keep_lease
 from shop.infra.logs.request_id import working_for
 from shop.infra.quarantine import is_quarantined
 
+from . import smtp
 from .messages import HANDLERS, Message
 from .models import ERASED, OutboxMessage
 
 logger = logging.getLogger(__name__)
 
+NEXT_DUE = Path(__file__).with_name("next_due.sql").read_text()
 
-def due_messages() -> QuerySet[OutboxMessage]:
-    return OutboxMessage.objects.filter(OPEN, due_at__lte=Now()).order_by("due_at")
+
+def next_due(each: int, *, but: Iterable[OutboxMessage] = ()) -> list[OutboxMessage]:
+    """Up to so many of each handler's: the urgent first, and then the oldest."""
+    return list(OutboxMessage.objects.raw(NEXT_DUE, {"each": each, "taken": [message.pk for message in but]}))
 
 
 def deliver_due() -> None:
     """Deliver in this thread until nothing is due: for tests and the shell. Workers use the relay."""
-    while not is_quarantined() and (message := due_messages().first()):
-        deliver(message)
+    with smtp.keeping_connections():
+        while not is_quarantined() and (due := next_due(1)):
+            deliver(due[0])
 
 
 def deliver(message: OutboxMessage) -> None:

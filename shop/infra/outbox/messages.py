@@ -3,8 +3,9 @@
 import hashlib
 import inspect
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -12,8 +13,11 @@ from django.apps import apps
 from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
 from django.db import transaction
+from django.db.models.functions import Now
 
 from shop.infra.logs.request_id import request_id
+
+from . import smtp
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +25,7 @@ logger = logging.getLogger(__name__)
 LONGEST_KEY = 255
 
 HANDLERS: dict[str, Callable[..., object]] = {}
+BACKGROUND: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -40,27 +45,54 @@ def handler[F: Callable[..., object]](function: F) -> F:
     return function
 
 
+def background_handler[F: Callable[..., object]](function: F) -> F:
+    """A handler that calls a system which may be slow. These have threads of their own, and hold up no others."""
+    BACKGROUND.add(handler(function).__name__)
+    return function
+
+
 def enqueue(function: Callable[..., object], /, *, key: str, **arguments: Any) -> None:
     """Have a handler called with these JSON arguments if the caller's transaction commits. A known key is dropped."""
-    name = function.__name__
+    _insert(function, {key: arguments})
+
+
+def enqueue_many(
+    function: Callable[..., object], /, messages: Mapping[str, Mapping[str, Any]], *, delay: timedelta | None = None
+) -> None:
+    """As `enqueue`, for each key and its arguments, in one statement. None is delivered before `delay` has passed."""
+    _insert(function, messages, **({"due_at": Now() + delay} if delay else {}))
+
+
+def _insert(function: Callable[..., object], messages: Mapping[str, Mapping[str, Any]], **fields: Any) -> None:
+    name, signature = function.__name__, inspect.signature(function)
     if HANDLERS.get(name) is not function:
         raise TypeError(f"{name} is not an outbox handler. Decorate it with @outbox.handler.")
-    if not 0 < len(key) <= LONGEST_KEY:
-        raise ValueError(f"A message's key must have 1 to {LONGEST_KEY} characters, not {len(key)}.")
-    inspect.signature(function).bind(Message(key), **arguments)  # Fail here, and not later in a worker.
     model = apps.get_model("outbox", "OutboxMessage")  # This module is imported before models can be.
-    row = model(key=key, handler=name, arguments=arguments, request_id=request_id.get())
-    model.objects.bulk_create([row], ignore_conflicts=True)
-    transaction.on_commit(lambda: logger.info("message_enqueued", extra={"key": key, "handler": name}))
+    rows = []
+    for key, arguments in messages.items():
+        if not 0 < len(key) <= LONGEST_KEY:
+            raise ValueError(f"A message's key must have 1 to {LONGEST_KEY} characters, not {len(key)}.")
+        signature.bind(Message(key), **arguments)  # Fail here, and not later in a worker.
+        rows.append(model(key=key, handler=name, arguments=dict(arguments), request_id=request_id.get(), **fields))
+    model.objects.bulk_create(rows, ignore_conflicts=True)
+
+    def log() -> None:
+        for row in rows:
+            logger.info("message_enqueued", extra={"key": row.key, "handler": name})
+
+    transaction.on_commit(log)
 
 
-def enqueue_mail(*, key: str, to: Iterable[str], subject: str, text: str, html: str = "") -> None:
-    """Send a mail if the caller's transaction commits. With no recipients there is nothing to send."""
+def enqueue_mail(
+    *, key: str, to: Iterable[str], subject: str, text: str, html: str = "", urgent: bool = False
+) -> None:
+    """Send a mail if the caller's transaction commits. It is `urgent` if someone is waiting for it, as for a code."""
     if isinstance(to, str):
         raise TypeError("to= takes a list of addresses, not one string.")
     if recipients := list(to):
         one_line = " ".join(subject.split())
-        enqueue(send_mail, key=key, to=recipients, subject=one_line, text=str(text), html=str(html))
+        arguments = {"to": recipients, "subject": one_line, "text": str(text), "html": str(html)}
+        _insert(send_mail, {key: arguments}, urgent=urgent)
 
 
 @handler
@@ -68,7 +100,7 @@ def send_mail(message: Message, *, to: list[str], subject: str, text: str, html:
     mail = EmailMultiAlternatives(subject=subject, body=text, to=to, headers={"Message-ID": _message_id(message.key)})
     if html:
         mail.attach_alternative(html, "text/html")
-    mail.send()
+    smtp.send(mail)
 
 
 def _message_id(key: str) -> str:

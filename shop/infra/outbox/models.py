@@ -18,6 +18,7 @@ class OutboxMessage(Work):
     key = models.CharField(max_length=LONGEST_KEY, unique=True)
     handler = models.CharField()
     arguments = models.JSONField()
+    urgent = models.BooleanField(default=False, db_default=False)
     request_id = models.CharField(blank=True, db_default="")
     created_at = models.DateTimeField(db_default=Now())
 
@@ -26,7 +27,7 @@ class OutboxMessage(Work):
         default_permissions = ["view"]
         permissions = [("retry_outboxmessage", "Can retry message")]
         indexes = [
-            models.Index(fields=["due_at"], condition=OPEN, name="outbox_open_by_due_at"),
+            models.Index(fields=["handler", "urgent", "due_at"], condition=OPEN, name="outbox_open_by_queue"),
             models.Index(fields=["id"], condition=models.Q(state=State.FAILED), name="outbox_parked"),
         ]
 
