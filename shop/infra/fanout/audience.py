@@ -19,8 +19,6 @@ RUSH_BYTES_A_SECOND = 4_000_000  # Whatever is making so many changes needs the 
 LONGEST_REST = 3
 HEARTBEAT_SECONDS = 3  # A page cannot see pings.
 GLANCE_SECONDS = 0.1
-ASKS_A_SECOND = 50  # That one worker's pages may send to the web nodes' cache, between them.
-SHORTEST_ASK_EVERY = 3
 
 
 class Audience:
@@ -72,8 +70,7 @@ class ChangesAudience(Audience):
         self._written: dict[int | None, str] = {}  # By the version that a socket has. Most have the same.
 
     def message(self, sent: Snapshot | None, latest: Snapshot) -> str:
-        ask_every = max(SHORTEST_ASK_EVERY, len(self.followers) // ASKS_A_SECOND)
-        status = {"version": latest.version, "trouble": self.feed.has_trouble, "ask_every": ask_every}
+        status = {"version": latest.version, "trouble": self.feed.has_trouble}
         if status != self._written_for:
             self._written_for, self._written = status, {}
         known = sent.version if sent else None

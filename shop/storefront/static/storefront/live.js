@@ -24,8 +24,7 @@ function changed(old, changes) {
  * Calls `showReachable(false)` when the shop cannot be reached or cannot sell, and `showReachable(true)` once it can.
  */
 export function followSale(slug, version, show, showReachable = () => {}) {
-  let socket, heardAt = 0, retryMs = FIRST_RETRY_MS, hasTrouble = false, askEveryMs = POLL_MS;
-  let askedAt = Date.now(), jitter = jittered(1), isAsking = false, failures = 0, wasReachable = true;
+  let socket, heardAt = 0, retryMs = FIRST_RETRY_MS, failures = 0, wasReachable = true;
   const isLive = () => Date.now() - heardAt < QUIET_MS;
 
   function receive(sale) {
@@ -36,7 +35,7 @@ export function followSale(slug, version, show, showReachable = () => {}) {
   }
 
   function report() {
-    const isReachable = failures < 2 && !(hasTrouble && isLive());
+    const isReachable = failures < 2;
     if (isReachable !== wasReachable) showReachable((wasReachable = isReachable));
   }
 
@@ -44,14 +43,12 @@ export function followSale(slug, version, show, showReachable = () => {}) {
     let sale, giveUp = setTimeout(dropSocket, PATIENCE_MS);
     socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/sales/${slug}?changes`);
     socket.onmessage = ({ data }) => {
-      const { changes, trouble, ask_every: askEvery = 60, ...rest } = JSON.parse(data);
+      const { changes, trouble, ...rest } = JSON.parse(data);
       clearTimeout(giveUp);
       giveUp = setTimeout(dropSocket, PATIENCE_MS);
       heardAt = Date.now();
       retryMs = FIRST_RETRY_MS;
-      if (hasTrouble && !trouble) failures = 0; // That was why the requests failed.
-      hasTrouble = trouble;
-      askEveryMs = 1000 * askEvery;
+      failures = trouble ? 2 : 0;
       sale = changes ? { ...changed(sale, changes), ...rest } : rest;
       receive(sale);
       report();
@@ -71,36 +68,31 @@ export function followSale(slug, version, show, showReachable = () => {}) {
     socket?.onclose();
   }
 
-  // Whether the shop answered. Beside a socket, which cannot tell that the web nodes are down, the headers are enough.
   async function isAnswered() {
-    const method = isLive() ? "HEAD" : "GET";
-    const options = { method, credentials: "omit", signal: AbortSignal.timeout(PATIENCE_MS) };
+    const options = { credentials: "omit", signal: AbortSignal.timeout(PATIENCE_MS) };
     const response = await fetch(`/api/v1/sales/${slug}`, options);
     const { headers } = response;
-    if (response.ok && method === "GET") receive({ ...(await response.json()), version: Number(headers.get("Sale-Version")) });
+    if (response.ok) receive({ ...(await response.json()), version: Number(headers.get("Sale-Version")) });
     return response.status < 500 && headers.get("X-Cache") !== "STALE" && !headers.has("Sale-Trouble");
   }
 
-  async function ask() {
-    isAsking = true;
-    const count = (isGood) => {
-      failures = isGood ? 0 : failures + 1;
-      report();
-    };
-    const slow = setTimeout(() => count(false), ANSWER_MS);
-    count(await isAnswered().catch(() => false));
-    clearTimeout(slow);
-    [askedAt, jitter, isAsking] = [Date.now(), jittered(1), false];
+  function count(isGood) {
+    if (isLive()) return; // The socket has spoken since, and knows better.
+    failures = isGood ? 0 : failures + 1;
+    report();
   }
 
-  // A hidden page without a socket still asks, for its shopper's turn may come.
-  function askIfDue() {
-    const wait = failures === 1 ? RECHECK_MS : isLive() && !failures ? askEveryMs : POLL_MS;
-    const isNeeded = !document.hidden || !isLive() || failures;
-    if (isNeeded && !isAsking && Date.now() - askedAt > wait * jitter) ask();
+  // In a hidden tab too, for its shopper's turn may come.
+  async function poll() {
+    if (!isLive()) {
+      const slow = setTimeout(count, ANSWER_MS, false);
+      count(await isAnswered().catch(() => false));
+      clearTimeout(slow);
+    }
+    setTimeout(poll, jittered(isLive() || failures === 1 ? RECHECK_MS : POLL_MS));
   }
 
   addEventListener("online", dropSocket);
-  setInterval(askIfDue, 250);
+  setTimeout(poll, jittered(POLL_MS));
   connect();
 }
