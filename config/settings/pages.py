@@ -1,4 +1,4 @@
-"""The shop's look, its languages, and the way to the gateway's page. See docs/storefront.md."""
+"""The shop's look, its languages, what it charges, and the way to the gateway's page. See docs/storefront.md."""
 
 import re
 
@@ -27,6 +27,13 @@ LANGUAGES = [("en", "English"), ("vi", "Tiếng Việt")]
 LOCALE_PATHS = [env.ROOT / "locale"]
 LANGUAGE_COOKIE_NAME = "language"
 LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
+
+# Asked in this order what an order costs. See docs/pricing.md.
+PRICING_RULES = [
+    "shop.pricing.shipping.charge_shipping",
+    "shop.pricing.discounts.apply_code",
+    "shop.pricing.taxes.charge_tax",
+]
 
 # Browsers hold a form's redirect to the policy too, and the address form ends at the gateway.
 _gateway_page = DEMO_GATEWAY_PUBLIC_URL if PAYMENT_GATEWAY == "demo" else "https://checkout.stripe.com"

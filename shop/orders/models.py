@@ -15,6 +15,7 @@ from shop.pages.models import PageVersion
 from shop.sales.countries import countries
 from shop.sales.models import Offer, Sale
 
+from . import postal
 from .sums import DELIVERY, Adjustment, Kind, SumLine
 
 KEY_LENGTH = 255
@@ -203,9 +204,9 @@ class Address(models.Model):
     name = models.CharField("full name", max_length=200)
     line1 = models.CharField("address", max_length=200)
     line2 = models.CharField("address, second line", max_length=200, blank=True)
-    city = models.CharField(max_length=100)
+    city = models.CharField(max_length=100, blank=True)  # `AddressForm` knows which parts a country needs.
     region = models.CharField(max_length=100, blank=True, default="", db_default="")  # As the post writes it: TX.
-    postal_code = models.CharField(max_length=20, blank=True)  # Some countries have none.
+    postal_code = models.CharField(max_length=20, blank=True)
     country = models.CharField(max_length=2)
     phone = models.CharField(max_length=20, blank=True, default="", db_default="")  # As +15125550123.
 
@@ -218,10 +219,14 @@ class Address(models.Model):
 
     @property
     def lines(self) -> list[str]:
-        """As on a parcel, without the phone."""
-        place = " ".join(filter(None, [self.region, self.postal_code]))
-        parts = [self.name, self.line1, self.line2, self.city, place, countries().get(self.country)]
-        return [part for part in parts if part]
+        """As on a parcel to its country, without the phone."""
+        rules = postal.country(self.country)
+        region = rules.latin_regions.get(self.region, self.region) if self.line1.isascii() else self.region
+        parts = {"city": self.city, "region": region, "postal_code": self.postal_code}
+        rows = [" ".join(filter(None, (parts.pop(part, "") for part in row))) for row in rules.rows]
+        # What is left of `parts` has no place in the country's layout, but the buyer gave it.
+        lines = [self.name, self.line1, self.line2, *parts.values(), *rows, countries().get(self.country)]
+        return [line for line in lines if line]
 
 
 def units_of(order_ids: Collection[uuid.UUID]) -> dict[int, int]:

@@ -30,6 +30,7 @@ class Orders(PersonalData):
         # A hold lapses now. Its units come back as any lapsed hold's do, so that no stock row is locked here.
         orders.still_held().update(expires_at=timezone.now())
         orders.update(idempotency_key=Cast("id", CharField()))  # The client chose its text.
+        orders.update(tracking_number="", tracking_url="")  # The carrier's page shows the address.
         Address.objects.filter(order__customer=self.user).delete()
 
 
@@ -37,7 +38,8 @@ def _exported(order: Order) -> dict[str, Any]:
     address = getattr(order, "address", None)
     return {
         "id": order.id,
-        **model_to_dict(order, exclude=["customer", "limit", "restocked"]),
+        **model_to_dict(order, exclude=["customer", "limit", "restocked", "flat_shipping_fee", "stored_adjustments"]),
+        "adjustments": [line._asdict() for line in order.sum_lines],
         "sale": order.sale.name,
         "status": order.current_status,
         "lines": [model_to_dict(line, fields=["sku", "name", "price", "quantity"]) for line in order.lines.all()],

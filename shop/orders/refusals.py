@@ -11,7 +11,11 @@ _STATUSES = {
     "expired": gettext_lazy("expired"),
     "refunded": gettext_lazy("refunded"),
 }
-_ACTIONS = {"paid for": gettext_lazy("paid for"), "cancelled": pgettext_lazy("what cannot be done", "cancelled")}
+_ACTIONS = {
+    "paid for": gettext_lazy("paid for"),
+    "cancelled": pgettext_lazy("what cannot be done", "cancelled"),
+    "readdressed": gettext_lazy("readdressed"),
+}
 
 
 class WrongState(Refusal):

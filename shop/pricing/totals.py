@@ -1,9 +1,18 @@
 """Give an order its address and its total."""
 
+from copy import copy
+from dataclasses import asdict
+
 from django.utils.translation import gettext_noop
 
 from shop.infra.refusals import Refusal
 from shop.orders.models import Address, Order
+
+from .bills import Bill, draw_up_bill
+from .discounts import find_code, take_use
+from .models import CodeUse
+
+PRICED = ["flat_shipping_fee", "shipping_fee", "stored_adjustments", "total"]
 
 
 class TotalChanged(Refusal):
@@ -13,5 +22,25 @@ class TotalChanged(Refusal):
 
 def price_order(order: Order, address: Address, *, discount_code: str | None = None) -> None:
     """Save a locked, held order's address and what it then costs. With no code given, it keeps the one it has."""
+    code = find_code(order, discount_code)
+    bill = draw_up_bill(order, list(order.lines.all()), address, code)
     address.order = order
     address.save()
+    had_code, order.discount_code = order.discount_code, code.code if code else ""
+    enter_bill(order, bill)
+    order.save(update_fields=[*PRICED, "discount_code"])
+    if code:  # Last, since everyone with this code waits for its lock.
+        take_use(order, code)
+    elif had_code:
+        CodeUse.objects.filter(order=order).delete()
+
+
+def previewed(bill: Bill) -> Order:
+    """The order as it would be, to show and not to save."""
+    enter_bill(order := copy(bill.order), bill)
+    return order
+
+
+def enter_bill(order: Order, bill: Bill) -> None:
+    order.flat_shipping_fee, order.shipping_fee, order.total = bill.flat_shipping_fee, bill.shipping, bill.total
+    order.stored_adjustments = [asdict(each) for each in bill.adjustments]

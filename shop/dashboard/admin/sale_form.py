@@ -57,7 +57,10 @@ class SaleForm(RemembersWhatItShowed):
             "turn_seconds": "Seconds to order in",
             "hold_seconds": "Seconds to pay in",
         }
-        help_texts = {"slug": "Its last part: the sale's page is /sales/this-name/."}
+        help_texts = {
+            "slug": "Its last part: the sale's page is /sales/this-name/.",
+            "shipping_fee": "For each order to a country that has no shipping rate.",
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

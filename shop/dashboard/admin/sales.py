@@ -75,7 +75,7 @@ class SaleAdmin(admin.ModelAdmin):
         waiting_room = ["queue_rate", "turn_seconds", "asks_challenge"]
         return [
             (None, {"fields": ["name", "slug", "description", ("starts_at", "ends_at"), *(["paused"] if obj else [])]}),
-            ("Limit and shipping", {"fields": ["limit", fee]}),
+            ("Limit and shipping", {"fields": ["limit", fee, "needs_phone"]}),
             ("Waiting room", {"fields": waiting_room, "description": WAITING_ROOM, "classes": ["collapse"]}),
             ("Unpaid orders", {"fields": ["hold_seconds", "lapse_limit"], "classes": ["collapse"]}),
             ("Countries", {"fields": ["ships_to"], "classes": ["collapse"]}),

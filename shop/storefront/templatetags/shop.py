@@ -1,8 +1,12 @@
+import re
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import cache
+from typing import Any
 
 from allauth.account.utils import passthrough_next_redirect_url
 from allauth.core import context
+from babel.numbers import get_currency_precision
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
@@ -13,13 +17,14 @@ from django.utils.encoding import escape_uri_path
 from django.utils.html import format_html, json_script
 from django.utils.safestring import SafeString, mark_safe
 
-from shop.catalog.money import format_money, to_decimal
+from shop.catalog.money import format_money
 from shop.infra.brand import Brand
 from shop.inventory.models import Stock
 from shop.pages.links import links, links_for_mail
+from shop.pricing.notices import Notice, known_rates
 from shop.sales.countries import countries
 from shop.sales.models import Offer, Sale, SaleState
-from shop.snapshots.availability import Level
+from shop.snapshots.availability import Level, SaleTerms
 from shop.storefront.languages import FROM_THE_EDGE
 from shop.storefront.words import WORDS
 
@@ -35,10 +40,36 @@ def get_brand() -> Brand:
     return Brand.current()
 
 
+@register.simple_tag
+def money_pattern() -> dict[str, object]:
+    """For a script to write amounts as the server does. `#` stands for the number."""
+    pattern = re.sub(r"0([.,]0+)?", "#", format_money(0), count=1)
+    return {"pattern": pattern, "decimals": get_currency_precision(settings.CURRENCY)}
+
+
+@register.simple_tag(takes_context=True)
+def pricing_notice(context: template.Context, sale: Sale | SaleTerms | str) -> Notice:
+    """The whole shop's, on a page that has no sale. It queries only where `page_links` has been given fresh ones."""
+    once = context.render_context.dicts[0]  # Shared by the page's includes.
+    if "rates" not in once:
+        once["rates"] = known_rates(may_query="written_pages" in context)
+    if isinstance(sale, Sale | SaleTerms):
+        return once["rates"].for_sale(sale.id, sale.shipping_fee, sale.ships_to)
+    return once["rates"].for_shop()
+
+
 @register.filter
-def decimal(amount: int) -> str:
-    """An amount for a script to read."""
-    return f"{to_decimal(amount, settings.CURRENCY):f}"
+def sum_of_totals(lines: Iterable[Any]) -> int:
+    return sum(line.total for line in lines)
+
+
+@register.filter
+def cost_as_filled_in(lines: Iterable[dict[str, Any]]) -> int | None:
+    """Of the buy form's lines. None if a quantity is not a number."""
+    typed = [(line["offer"].price, str(line["quantity"].value())) for line in lines]
+    if all(re.fullmatch(r"[0-9]{1,6}", quantity) for _price, quantity in typed):
+        return sum(price * int(quantity) for price, quantity in typed)
+    return None
 
 
 @register.simple_tag
@@ -49,6 +80,11 @@ def is_demo() -> bool:
 @register.simple_tag
 def currency() -> str:
     return str(settings.CURRENCY)
+
+
+@register.filter
+def decimal(amount: int) -> str:
+    return str(amount)
 
 
 @register.filter

@@ -13,6 +13,7 @@ from django.utils import timezone
 from shop.catalog.models import Product
 from shop.demo import PASSWORD, require_demo_mode
 from shop.demo.people import create_people, sign_in
+from shop.demo.pricing import add_pricing_options, save_pricing
 from shop.demo.sales import put_up
 from shop.inventory.models import MOST_UNITS
 from shop.sales.models import FASTEST_QUEUE, LONGEST_HOLD, LONGEST_TURN, SLOWEST_QUEUE, Sale
@@ -37,6 +38,7 @@ class Command(BaseCommand):
         parser.add_argument("--queue-rate", type=_rate, help="admissions a second; gives the sale a waiting room")
         parser.add_argument("--turn", default=120, type=_between(1, LONGEST_TURN), help="seconds to order in")
         parser.add_argument("--challenge", action="store_true", help="ask for one before joining the queue")
+        add_pricing_options(parser)
 
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
         require_demo_mode()
@@ -56,9 +58,11 @@ class Command(BaseCommand):
                     turn_seconds=options["turn"],
                     asks_challenge=options["challenge"],
                 )
+                save_pricing(sale, options)
+                price = options["price"]
                 for sku in skus:
                     product = Product.objects.create(name=f"Demo product {sku}")
-                    put_up(sale, product, sku=sku, price=1999, list_price=4999, units=options["stock"])
+                    put_up(sale, product, sku=sku, price=price, list_price=max(price, 4999), units=options["stock"])
         except IntegrityError as error:
             raise CommandError(
                 f"--slug {slug} is taken, by a sale or by its SKUs or buyers. Choose another."

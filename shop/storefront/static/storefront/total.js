@@ -2,13 +2,16 @@
 
 const form = document.getElementById("buy");
 const total = form.querySelector(".total");
-const money = new Intl.NumberFormat(document.documentElement.lang, { style: "currency", currency: form.dataset.currency });
+// The symbol and the decimals are the server's. A browser has its own idea of them, and would round 448.47 dinars.
+const { shipping, pattern, decimals } = total.dataset;
+const number = new Intl.NumberFormat(document.documentElement.lang, { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
 
 function draw() {
-  let sum = Number(form.dataset.shipping);
-  for (const line of form.querySelectorAll("[data-price]")) sum += line.dataset.price * line.querySelector("input").valueAsNumber;
-  total.hidden = !(sum >= 0);
-  total.lastElementChild.textContent = money.format(sum);
+  const lines = [...form.querySelectorAll("[data-price]")].map((line) => [line.dataset.price, line.querySelector("input").valueAsNumber]);
+  total.hidden = !lines.every(([, quantity]) => Number.isSafeInteger(quantity) && quantity >= 0);
+  if (total.hidden) return;
+  const sum = lines.reduce((sum, [price, quantity]) => sum + BigInt(price) * BigInt(quantity), BigInt(shipping));
+  total.lastElementChild.textContent = pattern.replace("#", number.format(`${sum}E-${decimals}`));
 }
 
 form.addEventListener("input", draw);
