@@ -1,25 +1,41 @@
 """What happens to an order once it is placed: it is paid for, cancelled or lapses, and then it is shipped."""
 
 from collections.abc import Callable
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.db import DatabaseError, transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from shop.accounts.models import User
-from shop.infra.refusals import NotFound
+from shop.infra.refusals import NotFound, Refusal
 from shop.infra.statements import call, refused_with, send
 from shop.inventory.moving import OutOfStock, move_units
 
 from . import mail  # noqa: F401  It listens.
 from .events import Kind, announce
-from .models import Order, OrderQuerySet, PaymentStatus, Status, units_of
+from .models import Dispute, Order, OrderQuerySet, PaymentStatus, Status, units_of
 from .refusals import WrongState
+from .tracking import NO_TRACKING, Tracking
 
 BATCH = 500
 PAID_LATE = gettext_lazy("Your payment came after the hold had ended, but the goods were still there.")
+NEW_TRACKING = gettext_lazy("Its tracking details have changed.")
+
+CONTESTED = [Dispute.OPEN, Dispute.LOST]
+TO_SHIP = Q(status=Status.PAID) & ~Q(dispute__in=CONTESTED)
+
+
+class Disputed(Refusal):
+    code = "disputed"
+
+
+class OrderChanged(Refusal):
+    """Since the page or the file that staff acted on was made."""
+
+    code = "wrong_state"
 
 
 def orders_of(customer_id: int) -> OrderQuerySet:
@@ -96,13 +112,38 @@ def lapse_holds(orders: OrderQuerySet, *, wait: bool = True) -> int:
     return len(ids)
 
 
-def fulfil_order(*, order_id: UUID, record: Callable[[], object] = lambda: None) -> None:
+def fulfil_order(
+    *, order_id: UUID, tracking: Tracking = NO_TRACKING, record: Callable[[], object] = lambda: None
+) -> None:
     """Mark a paid order as shipped, and tell the buyer. `record` notes who did it, in the same commit."""
     with transaction.atomic(durable=True):
-        # A colleague may be fulfilling or refunding it too: only the winner sends mail.
-        won = Order.objects.filter(id=order_id, status=Status.PAID).update(status=Status.FULFILLED)
-        order = Order.objects.get(id=order_id)
-        if not won:
-            raise WrongState(order.current_status, "fulfilled")
+        now = timezone.now()
+        # A colleague may be shipping or refunding it too, or a dispute arriving: only the winner tells anyone.
+        mine = Order.objects.filter(TO_SHIP, id=order_id)
+        if not mine.update(status=Status.FULFILLED, shipped_at=now, **tracking.columns()):
+            raise why_not_shipped(Order.objects.get(id=order_id))
         record()
         announce(Kind.SHIPPED, [order_id])
+
+
+def correct_tracking(
+    *, order_id: UUID, seen: str, tracking: Tracking, record: Callable[[], object] = lambda: None
+) -> None:
+    """Replace a shipped order's tracking number, if it is still the one that was `seen`, and tell the buyer again."""
+    with transaction.atomic(durable=True):
+        order = Order.objects.select_for_update(no_key=True).get(id=order_id)
+        if order.status != Status.FULFILLED:
+            raise WrongState(order.current_status, "tracked")
+        if tracking.is_on(order):
+            return
+        if order.tracking_number != seen:
+            raise OrderChanged("Its tracking number was changed meanwhile.")
+        Order.objects.filter(id=order_id).update(**tracking.columns())
+        record()
+        announce(Kind.SHIPPED, [order_id], key=f"{order_id}:{uuid4().hex}", note=NEW_TRACKING)
+
+
+def why_not_shipped(order: Order) -> Refusal:
+    if order.status == Status.PAID and order.dispute in CONTESTED:
+        return Disputed("The buyer disputes this order's payment, so it cannot be shipped.")
+    return WrongState(order.current_status, "fulfilled")

@@ -1,9 +1,15 @@
 """Where a buyer can follow a parcel."""
 
 import re
+from typing import NamedTuple
 from urllib.parse import quote
 
-# Add your own carriers here. Any other is shown by its name and number, with no link.
+from django import forms
+from django.core.validators import RegexValidator, URLValidator
+
+from .models import Order
+
+# Add your own carriers here. Any other has a link only if staff give one.
 TRACKING_PAGES = {
     "Australia Post": "https://auspost.com.au/mypost/track/details/{}",
     "Canada Post": "https://www.canadapost-postescanada.ca/track-reperage/en#/search?searchFor={}",
@@ -23,6 +29,48 @@ OTHER_NAMES = {
     "United States Postal Service": "USPS",
     "US Postal Service": "USPS",
 }
+
+
+class Tracking(NamedTuple):
+    carrier: str = ""
+    tracking_number: str = ""  # Several parcels' numbers have commas between them.
+    tracking_url: str = ""  # In place of the carrier's usual page.
+
+    def columns(self) -> dict[str, str]:
+        link = self.tracking_url or tracking_link(self.carrier, self.tracking_number.partition(",")[0])
+        return self._asdict() | {"tracking_url": link}
+
+    def is_on(self, order: Order) -> bool:
+        return all(getattr(order, name) == value for name, value in self.columns().items())
+
+
+NO_TRACKING = Tracking()
+ONE_LINE = RegexValidator(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\ud800-\udfff]", "Must be one line of text.", None, True)
+
+
+class TrackingForm(forms.Form):
+    """Checks what staff type, the warehouse's file and the staff API alike."""
+
+    carrier = forms.CharField(max_length=100, required=False, validators=[ONE_LINE])
+    tracking_number = forms.CharField(max_length=100, required=False, validators=[ONE_LINE])
+    tracking_url = forms.CharField(
+        label="Tracking link",
+        max_length=1000,
+        required=False,
+        validators=[ONE_LINE, URLValidator(["http", "https"], message="Must be a link that starts with https://.")],
+        help_text="Only for a carrier that is not in the list.",
+        widget=forms.URLInput,
+    )
+
+    def clean_tracking_number(self) -> str:
+        number: str = self.cleaned_data["tracking_number"]
+        if len(tracking_link(self.cleaned_data.get("carrier", ""), number)) > 1000:
+            raise forms.ValidationError("Too long for a link.")
+        return number
+
+    @property
+    def tracking(self) -> Tracking:
+        return Tracking(*(self.cleaned_data[name] for name in Tracking._fields))
 
 
 def tracking_link(carrier: str, tracking_number: str) -> str:

@@ -1,31 +1,39 @@
-"""Find orders quickly among very many, with no index beyond those that checkout already pays for."""
+"""Find orders quickly among very many, with no index that checkout would pay for."""
 
 import re
+import unicodedata
 from typing import Any
 from uuid import UUID
 
 from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.postgres.expressions import ArraySubquery
-from django.contrib.postgres.search import SearchQuery
 from django.core.paginator import Page, Paginator
-from django.db.models import Func, OuterRef, QuerySet
+from django.db.models import BooleanField, Func, OuterRef, Q, QuerySet, Value
 from django.http import HttpRequest
 
-from shop.orders.models import WORDS_OF_NAME, Address, Order, Status
+from shop.orders.models import Address, Order, Status
+from shop.orders.steps import CONTESTED
 from shop.sales.models import Sale
+from shop.warehouse.handing_over import UNSENT
 
 LONGEST_SEARCH = 254
 
 
 def search(orders: QuerySet[Order], text: str) -> QuerySet[Order]:
-    """By the start of the number or id, of the buyer's email, or of words in the name on the parcel."""
-    text = text.strip().lower()[:LONGEST_SEARCH]
+    """By the start of the number or id, of the buyer's email, or of words in the name; or by tracking number."""
+    typed = text.strip()[:LONGEST_SEARCH]
+    text = unicodedata.normalize("NFKC", typed).lower().replace("\u2019", "'")
     found: list[Any] = [Order.objects.filter(customer__email__startswith=text).values("pk")]
     if re.fullmatch("[0-9a-f]{4,32}", digits := re.sub(r"^order|[#\s-]", "", text)):
         found.append(Order.objects.filter(id__range=[UUID(digits.ljust(32, end)) for end in "0f"]).values("pk"))
-    if "@" not in text and (words := re.sub(r"[\\']", " ", text).split()):
-        starts = SearchQuery(" & ".join(f"'{word}':*" for word in words), config="simple", search_type="raw")
-        found.append(Address.objects.alias(words=WORDS_OF_NAME).filter(words=starts).values("pk"))
+    if "@" not in text:
+        # The functions and both indexes are in the warehouse's migration 0002_search.
+        words = Func("name", function="name_vector")
+        wanted = Func(Value(typed), function="name_query")
+        matches = Func(words, wanted, template="%(expressions)s", arg_joiner=" @@ ", output_field=BooleanField())
+        found.append(Address.objects.filter(matches).values("pk"))
+        found.append(Order.objects.exclude(tracking_number="").filter(tracking_number__iexact=typed).values("pk"))
     # With OR in place of UNION, PostgreSQL would read every order.
     return orders.filter(pk__in=found[0].union(*found[1:]))
 
@@ -47,6 +55,25 @@ class StatusFilter(admin.SimpleListFilter):
             case Status.EXPIRED:
                 return orders.filter(status=status) | orders.lapsed()
         return orders.filter(status=status)
+
+
+class ShippingFilter(admin.SimpleListFilter):
+    title, parameter_name = "shipping", "shipping"
+    CHOICES = {
+        "unsent": ("To send to the warehouse", UNSENT),
+        "sent": ("With the warehouse", Q(status=Status.PAID, sent_to_warehouse_at__isnull=False)),
+        "disputed": ("Disputed", Q(dispute__in=CONTESTED)),
+    }
+
+    def lookups(self, request: HttpRequest, model_admin: admin.ModelAdmin) -> Any:
+        return [(value, label) for value, (label, _) in self.CHOICES.items()]
+
+    def queryset(self, request: HttpRequest, orders: Any) -> Any:
+        if (value := self.value()) is None:
+            return orders
+        if value not in self.CHOICES:
+            raise IncorrectLookupParameters
+        return orders.filter(self.CHOICES[value][1])
 
 
 class OrderPaginator(Paginator):

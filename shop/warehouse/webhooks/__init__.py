@@ -1,0 +1,1 @@
+"""Order events, signed and posted to the addresses that staff have set up."""
