@@ -1,120 +1,123 @@
-"""How soon every open socket hears of an order, through NGINX and two live nodes, and what a socket costs."""
+"""How soon every open socket hears of an order, through NGINX and two live nodes, and what sockets cost checkout."""
 
 import argparse
 import asyncio
-import base64
-import os
-import struct
 import time
-from statistics import quantiles
-from typing import Any
+from itertools import islice
+from statistics import median, quantiles
 
 import psutil
 import uvloop
 
-from deploy.local import application, lifecycle
+from deploy.local import application
 from deploy.local.places import COMMAND
-from deploy.local.ports import HOST
 from deploy.local.stack import Stack
 from deploy.local.supervisor import Supervisor
-from loadtests.management import DemoSale, Management
+from loadtests.management import DemoSale
 from shop.infra.open_files import SPARE_FILES, allow_open_files
 
 from .buyers import rush
+from .rig import Rig, temporary_rig
+from .websocket import open_sockets
 
 PATIENCE = 30
-OPENING_AT_ONCE = 200
-TEXT, PING = 0x81, 0x89
-
-
-class Socket(asyncio.Protocol):
-    """Just enough of a client to note when a message comes. A library's would be slower than what it measures."""
-
-    def __init__(self, slug: str) -> None:
-        self._slug, self._unread, self._is_open = slug, b"", False
-        self.expect(b"version")
-
-    def expect(self, words: bytes) -> None:
-        self._words = words
-        self.heard_at: asyncio.Future[float] = asyncio.get_running_loop().create_future()
-
-    def connection_made(self, transport: Any) -> None:
-        self.transport = transport
-        transport.write(
-            f"GET /ws/sales/{self._slug} HTTP/1.1\r\nHost: {HOST}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-            f"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {base64.b64encode(os.urandom(16)).decode()}\r\n"
-            "Sec-WebSocket-Extensions: permessage-deflate\r\n\r\n".encode()
-        )
-
-    def data_received(self, data: bytes) -> None:
-        self._unread += data
-        if not self._is_open:
-            if not self._unread.startswith(b"HTTP/1.1 101") or b"\r\n\r\n" not in self._unread:
-                return
-            self._unread, self._is_open = self._unread.partition(b"\r\n\r\n")[2], True
-        while len(self._unread) >= 4:
-            kind, short, long = struct.unpack_from("!BBH", self._unread)
-            start, end = (4, 4 + long) if short == 126 else (2, 2 + short)
-            if len(self._unread) < end:
-                return
-            payload, self._unread = self._unread[start:end], self._unread[end:]
-            if kind == PING:
-                self.transport.write(bytes([PING + 1, 0x80 | short, 0, 0, 0, 0]) + payload)
-            elif kind == TEXT and self._words in payload and not self.heard_at.done():
-                self.heard_at.set_result(time.perf_counter())
+LEAST_RATIO = 0.8
+ROW = "{:>7}{:>9}  {:<17}{:>16}{:>7}{:>20}{:>19}"
 
 
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog=f"{COMMAND} bench sockets", description=__doc__)
-    parser.add_argument("--sockets", type=int, default=10_000, help="(%(default)s)")
-    parser.add_argument("--changes", type=int, default=20, help="orders, one after another (%(default)s)")
+    parser.add_argument("--sockets", type=int, default=10_000, help="that hear of single orders (%(default)s)")
+    parser.add_argument("--changes", type=int, default=20, help="those orders, one after another (%(default)s)")
+    parser.add_argument("--viewers", type=int, default=2000, help="sockets beside a rush of orders (%(default)s)")
+    parser.add_argument("--offers", type=int, default=200, help="in that rush's sale (%(default)s)")
+    parser.add_argument("--seconds", type=float, default=10, help="of each rush (%(default)s)")
+    parser.add_argument("--rounds", type=int, default=3, help="of rushes (%(default)s)")
     options = parser.parse_args(arguments)
-    if options.sockets < 2 or options.changes < 1:
-        parser.error("--sockets must be 2 or more, and --changes 1 or more")
-    if (files := allow_open_files(options.sockets + SPARE_FILES)) < options.sockets + SPARE_FILES:
-        parser.error(f"--sockets is too many for the limit of {files} open files")
+    if min(options.sockets, options.viewers, options.offers) < 2 or min(options.changes, options.rounds) < 1:
+        parser.error("--sockets, --viewers and --offers must be 2 or more, and --changes and --rounds 1 or more")
+    wanted = max(options.sockets, options.viewers) + SPARE_FILES
+    if (files := allow_open_files(wanted)) < wanted:
+        parser.error(f"that is too many sockets for the limit of {files} open files")
 
-    with lifecycle.temporary_stack() as stack:
-        sale = Management(application.environment(stack)).demo_sale(stock=options.changes, buyers=options.changes)
+    with temporary_rig(buyers=5000) as rig:
+        sales = [rig.sale(), rig.sale(), rig.sale(offers=options.offers)]
         try:
-            uvloop.run(_measure(stack, sale, options.sockets))
+            uvloop.run(_measure_delay(rig, sales[0], options.sockets, options.changes))
+            ratio = uvloop.run(_measure_checkout(rig, sales[1], sales[2], options))
         except (TimeoutError, OSError) as error:
             print(f"A socket could not connect, or heard nothing for {PATIENCE} s: {error!r}")
             return 1
-    return 0
+    print(f"\nAt worst, checkout keeps {ratio:.2f} of its rate. The aim is {LEAST_RATIO} at least.")
+    return int(ratio < LEAST_RATIO)
 
 
-async def _measure(stack: Stack, sale: DemoSale, count: int) -> None:
-    port, sockets, waits = stack.port("nginx"), list[Socket](), []
-    before, began = _memory(stack), time.perf_counter()
-    try:
-        while (wanted := min(OPENING_AT_ONCE, count - len(sockets))) > 0:
-            sockets += await asyncio.gather(*(_open(port, sale.sale) for _ in range(wanted)))
+class Listener:
+    def __init__(self) -> None:
+        self.bytes, self.longest_silence, self.heard_at = 0, 0.0, time.perf_counter()
+        self.expect(b"version")
+
+    def expect(self, words: bytes) -> None:
+        self._words = words
+        self.found_at: asyncio.Future[float] = asyncio.get_running_loop().create_future()
+
+    def __call__(self, message: bytes) -> None:
+        now = time.perf_counter()
+        self.bytes += len(message)
+        self.longest_silence, self.heard_at = max(self.longest_silence, now - self.heard_at), now
+        if not self.found_at.done() and self._words in message:
+            self.found_at.set_result(now)
+
+
+async def _measure_delay(rig: Rig, sale: DemoSale, count: int, orders: int) -> None:
+    listeners, waits = [Listener() for _ in range(count)], []
+    before, began = _memory(rig.stack), time.perf_counter()
+    async with open_sockets(rig.port, f"/ws/sales/{sale.sale}", listeners):
         print(f"\n{count} sockets opened in {time.perf_counter() - began:.1f} s.", flush=True)
-        for held, token in enumerate(sale.tokens, start=1):
+        for held, token in enumerate(islice(rig.buyers, orders), start=1):
             await asyncio.sleep(0.5)
-            for each in sockets:
+            for each in listeners:
                 each.expect(f'"held":{held},'.encode())
             began = time.perf_counter()
-            await asyncio.to_thread(rush, port, sale, [token], at_once=1)
+            await asyncio.to_thread(rush, rig.port, sale, [token], at_once=1)
             async with asyncio.timeout(PATIENCE):
-                waits += [await each.heard_at - began for each in sockets]
-        live, nginx = ((after - was) / count / 1000 for was, after in zip(before, _memory(stack), strict=True))
-    finally:
-        for each in sockets:
-            each.transport.abort()
+                waits += [await each.found_at - began for each in listeners]
+        live, nginx = ((after - was) / count / 1000 for was, after in zip(before, _memory(rig.stack), strict=True))
 
     cuts = quantiles(waits, n=100, method="inclusive")
-    print(f"From sending an order to a socket's hearing of it, over {len(sale.tokens)} orders:", end=" ")
+    print(f"From sending an order to a socket's hearing of it, over {orders} orders:", end=" ")
     print(f"p50 {1000 * cuts[49]:.0f} ms, p99 {1000 * cuts[98]:.0f} ms, longest {1000 * max(waits):.0f} ms.")
-    print(f"Resident memory for each socket: {live:.1f} kB on the live nodes and {nginx:.1f} kB in NGINX.")
+    print(f"Resident memory for each socket: {live:.1f} kB on the live nodes and {nginx:.1f} kB in NGINX.", flush=True)
 
 
-async def _open(port: int, slug: str) -> Socket:
-    async with asyncio.timeout(PATIENCE):
-        _, socket = await asyncio.get_running_loop().create_connection(lambda: Socket(slug), HOST, port)
-        await socket.heard_at
-    return socket
+async def _measure_checkout(rig: Rig, small: DemoSale, large: DemoSale, options: argparse.Namespace) -> float:
+    """The large sale with a crowd, as a share of the better of the first two cases."""
+    crowd = options.viewers
+    cases = [(large, 1, "?changes"), (small, crowd, "?changes"), (large, crowd, "?changes"), (large, crowd, "")]
+    await _rush_beside(rig, *cases[0], seconds=options.seconds / 2)  # To warm up.
+    # In turns, so that all feel the same drift.
+    rounds = [[await _rush_beside(rig, *case, seconds=options.seconds) for case in cases] for _ in range(options.rounds)]
+    results = [[median(values) for values in zip(*runs, strict=True)] for runs in zip(*rounds, strict=True)]
+    ratios = [rate / max(results[0][0], results[1][0]) for rate, _, _ in results]
+
+    print("\n" + ROW.format("offers", "sockets", "that get", "orders a second", "ratio", "kB/s to a socket", "longest silence"))
+    for (sale, count, query), (rate, size, silence), ratio in zip(cases, results, ratios, strict=True):
+        figures = f"{rate:.0f}", f"{ratio:.2f}", f"{size / 1000:.1f}", f"{silence:.1f} s"
+        print(ROW.format(len(sale.skus), count, "changes" if query else "whole snapshots", *figures))
+    return min(ratios[2:])
+
+
+async def _rush_beside(rig: Rig, sale: DemoSale, count: int, query: str, *, seconds: float) -> tuple[float, ...]:
+    """Orders a second, bytes a second to each socket, and the longest that one went without news."""
+    listeners = [Listener() for _ in range(count)]
+    async with open_sockets(rig.port, f"/ws/sales/{sale.sale}{query}", listeners):
+        for each in listeners:
+            each.bytes, each.longest_silence, each.heard_at = 0, 0, time.perf_counter()
+        run = await asyncio.to_thread(rig.rush, sale, seconds=seconds)
+        for each in listeners:
+            each(b"")  # The last silence counts too.
+    size = sum(each.bytes for each in listeners) / count / run.seconds
+    return run.rate_of(201), size, max(each.longest_silence for each in listeners)
 
 
 def _memory(stack: Stack) -> list[int]:
