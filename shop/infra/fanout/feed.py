@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 REST_SECONDS = 0.1  # After each reading. Changes that come meanwhile are merged into the next.
 POLL_SECONDS = 0.4  # After the rest, for changes that nobody announced.
 TROUBLE_AFTER = 2.5  # Seconds without a good reading. One that fails or is slow is not yet an outage.
-RUSH = 10  # Announcements in a second.
+RUSH, RUSH_SECONDS = 10, 1  # So many announcements in so long.
 
 
 class Source(Protocol):
@@ -53,7 +53,7 @@ class Feed:
 
     @property
     def is_rushed(self) -> bool:
-        return len(self._announced_at) == RUSH and time.monotonic() - self._announced_at[0] < 1
+        return len(self._announced_at) == RUSH and time.monotonic() - self._announced_at[0] < RUSH_SECONDS
 
     def wake(self) -> None:
         self._announced_at.append(time.monotonic())

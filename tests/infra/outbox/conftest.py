@@ -2,7 +2,7 @@ from unittest import mock
 
 import pytest
 
-from shop.infra.outbox.messages import HANDLERS
+from shop.infra.outbox.messages import BACKGROUND, HANDLERS
 from tests.infra.jobs.cluster import cluster  # noqa: F401
 
 
@@ -10,3 +10,4 @@ from tests.infra.jobs.cluster import cluster  # noqa: F401
 def forget_handlers(transactional_db):
     with mock.patch.dict(HANDLERS):
         yield
+    BACKGROUND.intersection_update(HANDLERS)
