@@ -35,10 +35,10 @@ RETURN (
     SELECT string_agg(DISTINCT '''' || array_to_string(name_words(spelling), ''':* & ''') || ''':*', ' | ')::tsquery
     FROM unnest(name_spellings($1)) AS spelling WHERE name_words(spelling) <> '{}'
 );
-"""
+"""  # noqa: RUF001
 
 
-def index(name, definition):
+def index(name: str, definition: str) -> migrations.RunSQL:
     """One that gave up half-way is dropped first, so that the migration can be run again."""
     drop = f"DROP INDEX CONCURRENTLY IF EXISTS {name}"
     return migrations.RunSQL([drop, f"CREATE INDEX CONCURRENTLY {name} ON {definition}"], [drop])
