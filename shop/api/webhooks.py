@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from shop.infra.problems import problem
 from shop.infra.refusals import NotFound, Refusal
 from shop.payments.gateways import BadWebhook, get_gateway
-from shop.payments.settling import WrongCharge, settle
+from shop.payments.settling import WrongCharge, receive
 
 log = logging.getLogger(__name__)
 
@@ -27,8 +27,8 @@ def webhook(request: HttpRequest, name: str) -> HttpResponse:
     if name != gateway.name:
         return problem(NotFound())
     try:
-        if event := gateway.read_webhook(request.body, request.headers):
-            settle(event.charge, event_id=event.id)
+        if news := gateway.read_webhook(request.body, request.headers):
+            receive(news)
     except (BadWebhook, WrongCharge) as error:
         log.warning("webhook_refused", extra={"error": error})
         return problem(WebhookRefused())

@@ -9,7 +9,7 @@ from shop.orders.models import Order
 from shop.sales.models import Sale
 
 from .goods import limit_differences, stock_differences, total_differences
-from .money import gateway_differences, of_other_gateways, payment_differences
+from .money import gateway_differences, notes, payment_differences
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Report:
     orders: dict[str, int]  # By status.
     units: dict[str, int]  # Available, held and sold.
     differences: list[str]
-    payments_not_compared: int  # Made through a gateway that is no longer the shop's.
+    notes: list[str]  # What adds up, but should be known.
 
 
 def audit(sales: QuerySet[Sale], *, told: Collection[str] | None = None) -> Report:
@@ -33,7 +33,8 @@ def audit(sales: QuerySet[Sale], *, told: Collection[str] | None = None) -> Repo
             differences += _told_differences(orders, set(told))
         by_status = dict(orders.values_list("status").annotate(Count("id")).order_by("status"))
         units = stock.aggregate(**{pile: Sum(pile, default=0) for pile in ("available", "held", "sold")})
-    return Report(by_status, units, differences + gateway_differences(orders), of_other_gateways(orders))
+        noted = list(notes(orders))
+    return Report(by_status, units, differences + gateway_differences(orders), noted)
 
 
 def _told_differences(orders: QuerySet[Order], told: set[str]) -> Iterator[str]:

@@ -8,9 +8,9 @@ from django.db import connection
 from django.utils.translation import gettext_noop
 
 from shop.infra.quarantine import is_quarantined
-from shop.infra.refusals import Unavailable
+from shop.infra.refusals import Refusal, Unavailable
 
-from .gateways import Gateway, GatewayError, GatewayUnavailable, get_gateway
+from .gateways import AmountRefused, Gateway, GatewayError, GatewayUnavailable, get_gateway
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +21,11 @@ class CannotPayNow(Unavailable):
 
 class PaymentsPaused(CannotPayNow):
     message = gettext_noop("The shop is not taking payments just now. Try again later.")
+
+
+class TotalRefused(Refusal):
+    code = "total_refused"
+    message = gettext_noop("The payment provider cannot charge this total: it may be too small. Contact the shop.")
 
 
 @contextmanager
@@ -34,4 +39,4 @@ def gateway_for_a_request() -> Iterator[Gateway]:
     except GatewayError as error:
         level = logging.WARNING if isinstance(error, GatewayUnavailable) else logging.ERROR
         log.log(level, "gateway_failed", extra={"error": error})
-        raise CannotPayNow from error
+        raise (TotalRefused if isinstance(error, AmountRefused) else CannotPayNow) from error

@@ -1,4 +1,4 @@
-"""Close the gateway's page once its hold has ended. A Stripe page would otherwise outlive a short hold."""
+"""Close the gateway's page once its hold has ended or its total has changed. It would otherwise outlive them."""
 
 from django.db import transaction
 from django.db.models import Q
@@ -24,14 +24,19 @@ def close_ended_payments() -> int:
             lock_order(payment.order_id)
             payment.refresh_from_db()
             if payment.state == State.OPEN:
-                payment.become(State.CLOSED)
-                outbox.enqueue(close_page, key=f"close:{payment.id}", payment_id=str(payment.id))
+                close(payment)
     return len(payments)
+
+
+def close(payment: Payment) -> None:
+    """While its order is locked."""
+    payment.become(State.CLOSED)
+    outbox.enqueue(close_page, key=f"close:{payment.id}", payment_id=str(payment.id))
 
 
 @outbox.handler
 def close_page(message: outbox.Message, *, payment_id: str) -> None:
     payment, gateway = Payment.objects.get(id=payment_id), get_gateway()
     # With no reference, the gateway's answer has not reached us, and no buyer will be sent to the page.
-    if payment.reference and payment.gateway == gateway.name:
+    if payment.reference and payment.is_known_to(gateway):
         settle(gateway.expire(payment.reference))

@@ -20,5 +20,6 @@ def reconcile_payments(run: Run) -> None:
 
 @job(cron="30 4 * * *", sweep=True)
 def reconcile_past_week(run: Run) -> None:
-    """For very late money, and refunds made in the gateway's own dashboard."""
+    """For very late money, and for refunds and disputes whose webhooks never came."""
     reconciling.reconcile(since=run.scheduled_for - LOOK_BACK)
+    reconciling.reconcile_disputes()

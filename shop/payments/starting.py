@@ -1,49 +1,133 @@
 """Send a buyer to the gateway, and take them back."""
 
-from contextlib import suppress
-
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from shop.catalog.money import format_money
 from shop.infra import outbox
 from shop.orders.models import Address, Order, Status
 from shop.orders.refusals import WrongState
 from shop.orders.steps import lock_order, pay_order
 from shop.pages.links import TermsChanged, current_terms_id
+from shop.pricing.totals import TotalChanged, price_order
 
-from .calling import CannotPayNow, gateway_for_a_request
-from .closing import close_page
-from .gateways import PaymentRequest, get_gateway
-from .models import Payment, State
+from .calling import CannotPayNow, TotalRefused, gateway_for_a_request
+from .closing import close, close_page
+from .gateways import Charge, ChargeState, GatewayError, GatewayUnavailable, Line, PaymentRequest, get_gateway
+from .models import UNPAID, Payment, State
 from .settling import WrongCharge, settle
 
+MOST_ASKED = 3  # Of an order's pages, while its buyer waits.
 
-def start_payment(order: Order, address: Address, *, terms_seen: str | None = None) -> str:
-    """Returns the page to send the buyer to. Asking again gives the same page.
+
+def start_payment(
+    order: Order,
+    address: Address,
+    *,
+    terms_seen: str | None = None,
+    discount_code: str | None = None,
+    total_seen: int | None = None,
+) -> str:
+    """Returns the page to send the buyer to. Asking again gives the same page, unless the total has changed.
 
     `terms_seen` is the id of the terms that the buyer was shown, or empty if there were none.
+    If the total is not `total_seen`, the address and the code are kept and `TotalChanged` is raised.
     """
     with transaction.atomic(durable=True):
         order = lock_order(order.id)
         if order.current_status != Status.HELD:
             raise WrongState(order.current_status, "paid for")
-        terms_id = current_terms_id()
-        if terms_seen not in {None, str(terms_id or "")}:
-            raise TermsChanged
-        if order.terms_id != terms_id:
-            order.terms_id = terms_id
-            order.save(update_fields=["terms"])
-        address.order = order
-        address.save()
-        if order.total == 0:
+        _agree_to_terms(order, terms_seen)
+        price_order(order, address, discount_code=discount_code)
+        _check_minimum(order)
+        payment = _page_that_still_fits(order)
+        if total_seen not in {None, order.total}:
+            payment = None
+        elif order.total == 0:
             pay_order(order)
             return settings.SITE_URL + order.get_absolute_url()
-        bill = {"amount": order.total, "currency": order.currency, "email": order.customer.mailbox}
-        payment, _ = order.payments.get_or_create(state=State.OPEN, defaults={"gateway": get_gateway().name, **bill})
+        elif payment is None:
+            payment = _new_payment(order)
+    if payment is None:
+        raise TotalChanged
+    return payment.url or _open_page(order, payment)
 
-    if payment.url:
-        return payment.url
+
+def ask_about_payment(order: Order) -> bool:
+    """The buyer may be back before the webhook. False if the gateway cannot say now: reconciliation will ask again."""
+    for payment in _pages_of(order).order_by("-created_at")[:MOST_ASKED]:
+        try:
+            with gateway_for_a_request() as gateway:
+                charge = gateway.fetch(payment.reference)
+            settle(charge)
+        except (CannotPayNow, WrongCharge):
+            _pages_of(order).update(in_doubt=True, changed_at=timezone.now())
+            return False
+        if charge.state == ChargeState.PAID:
+            break
+        if order.current_status != Status.HELD:
+            _pages_of(order).filter(id=payment.id).update(in_doubt=False)
+    return True
+
+
+def payment_is_in_doubt(order: Order) -> bool:
+    """Whether the buyer had a page, and the gateway has yet to say how it ended."""
+    return _pages_of(order).filter(in_doubt=True).exists()
+
+
+def _pages_of(order: Order) -> QuerySet[Payment]:
+    return Payment.objects.known_to(get_gateway()).filter(order=order, state__in=UNPAID).exclude(reference="")
+
+
+def _agree_to_terms(order: Order, terms_seen: str | None) -> None:
+    terms_id = current_terms_id()
+    if terms_seen not in {None, str(terms_id or "")}:
+        raise TermsChanged
+    if order.terms_id != terms_id:
+        order.terms_id = terms_id
+        order.save(update_fields=["terms"])
+
+
+def _check_minimum(order: Order) -> None:
+    if 0 < order.total < (least := get_gateway().minimum(order.currency)):
+        amounts = {"total": format_money(order.total, order.currency), "least": format_money(least, order.currency)}
+        raise TotalRefused(_("The total would be %(total)s, and the least that can be paid is %(least)s.") % amounts)
+
+
+def _page_that_still_fits(order: Order) -> Payment | None:
+    """Any other is closed."""
+    payment = order.payments.filter(state=State.OPEN).first()
+    if payment is None:
+        return None
+    if payment.amount != order.total or not payment.is_known_to(get_gateway()):
+        close(payment)
+        return None
+    payment.become(State.OPEN)  # The buyer is back, so reconciliation watches it closely again.
+    return payment
+
+
+def _new_payment(order: Order) -> Payment:
+    gateway = get_gateway()
+    goods = [
+        Line(_("%(quantity)s of %(name)s") % {"quantity": line.quantity, "name": line.name}, line.total)
+        for line in order.lines.all()
+    ]
+    return order.payments.create(
+        gateway=gateway.name,
+        is_test=gateway.is_test,
+        amount=order.total,
+        currency=order.currency,
+        email=order.customer.mailbox,
+        lines=[*goods, *(Line(line.name, line.amount, line.included) for line in order.sum_lines)],
+        in_doubt=True,
+    )
+
+
+def _open_page(order: Order, payment: Payment) -> str:
     request = PaymentRequest(
         payment_id=payment.id,
         order_id=order.id,
@@ -53,26 +137,30 @@ def start_payment(order: Order, address: Address, *, terms_seen: str | None = No
         email=payment.email,
         return_url=settings.SITE_URL + reverse("back_from_gateway", args=[order.id]),
         expires_at=order.expires_at,
+        lines=tuple(Line(*line) for line in payment.lines or ()),
     )
-    with gateway_for_a_request() as gateway:
-        charge = gateway.start(request)
+    charge = _start(request)
     # Not the state: a webhook may have come first.
     Payment.objects.filter(id=payment.id).update(reference=charge.reference, url=charge.url)
-    order.refresh_from_db(fields=["status", "expires_at"])
-    if order.current_status in {Status.CANCELLED, Status.EXPIRED}:
-        # It ended during a slow call, and the closing job may have found no page to close yet.
+    payment = Payment.objects.select_related("order").get(id=payment.id)
+    status = payment.order.current_status
+    has_ended = status in {Status.CANCELLED, Status.EXPIRED}
+    if has_ended or payment.state == State.CLOSED:
+        # The hold ended or the total changed during a slow call, when there was no page to close yet.
         outbox.enqueue(close_page, key=f"close-late:{payment.id}", payment_id=str(payment.id))
-        raise WrongState(order.current_status, "paid for")
+        raise TotalChanged if status == Status.HELD else WrongState(status, "paid for")
     return charge.url or request.return_url  # It has no page if it was paid meanwhile.
 
 
-def ask_about_payment(order: Order) -> None:
-    """The buyer may be back before the webhook. If the gateway cannot say now, reconciliation will ask again."""
-    payment = (
-        order.payments.filter(state__in=[State.OPEN, State.CLOSED]).exclude(reference="").order_by("created_at").last()
-    )
-    if payment:
-        with suppress(CannotPayNow, WrongCharge):
-            with gateway_for_a_request() as gateway:
-                charge = gateway.fetch(payment.reference)
-            settle(charge)
+def _start(request: PaymentRequest) -> Charge:
+    with gateway_for_a_request() as gateway:
+        try:
+            return gateway.start(request)
+        except GatewayError as error:
+            if not isinstance(error, GatewayUnavailable):
+                # The same request would be refused for ever, so the next try gets a new payment.
+                with transaction.atomic(durable=True):
+                    lock_order(request.order_id)
+                    refused = Payment.objects.filter(id=request.payment_id, state=State.OPEN, reference="")
+                    refused.update(state=State.CLOSED, changed_at=timezone.now())
+            raise

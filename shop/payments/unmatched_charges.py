@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import batched
 
-from .gateways import Charge, ChargeState, get_gateway
+from .gateways import Charge, get_gateway
 from .models import Payment
 from .reconciling import CLOCK_SLACK
 
@@ -13,7 +13,7 @@ def unmatched_charges(*, since: datetime) -> Iterator[Charge]:
     for charges in batched(get_gateway().charges(since=since - CLOCK_SLACK), 100):
         known = Payment.objects.in_bulk([charge.payment_id for charge in charges])
         for charge in charges:
-            if charge.payment_id not in known and charge.state == ChargeState.PAID and charge.refunded < charge.amount:
+            if charge.payment_id not in known and charge.kept and not charge.from_elsewhere:
                 yield charge
 
 

@@ -40,3 +40,14 @@ def whole_number(given: Given, name: str) -> int:
     if not (value := number(given, name)).is_integer():
         raise Invalid(f"{name} must be a whole number.")
     return int(value)
+
+
+def lines(given: Given, name: str) -> list[Any]:
+    value = given.get(name, [])
+    if isinstance(value, list) and all(_is_line(line) for line in value):
+        return value
+    raise Invalid(f"{name} must be a list of [name, amount, included].")
+
+
+def _is_line(line: object) -> bool:
+    return isinstance(line, list) and list(map(type, line)) == [str, int, bool]

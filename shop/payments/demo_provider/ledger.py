@@ -1,5 +1,6 @@
 """Charges and the steps of their life. A step that changes a charge records one event; a repeat changes nothing."""
 
+import json
 import secrets
 import time
 from typing import Any
@@ -16,7 +17,9 @@ class Ledger:
         self._records = records
         self._webhooks = webhooks
 
-    def open(self, **charge: Any) -> Row:
+    def open(self, *, lines: list[Any], **charge: Any) -> Row:
+        sql = "INSERT INTO bills VALUES (:payment_id, :lines) ON CONFLICT DO NOTHING"
+        self._records.run(sql, payment_id=charge["payment_id"], lines=json.dumps(lines))
         charge |= {"reference": f"demo_{secrets.token_hex(16)}", "created_at": time.time()}
         columns, values = ", ".join(charge), ", ".join(f":{column}" for column in charge)
         self._records.run(f"INSERT INTO charges ({columns}) VALUES ({values}) ON CONFLICT DO NOTHING", **charge)
@@ -29,6 +32,10 @@ class Ledger:
         if found := self._records.run("SELECT * FROM charges WHERE reference = :reference", reference=reference):
             return found[0]
         raise Refusal(404, "There is no such charge.")
+
+    def lines(self, charge: Row) -> list[Any]:
+        found = self._records.run("SELECT lines FROM bills WHERE payment_id = :payment_id", **charge)
+        return json.loads(found[0]["lines"]) if found else []
 
     def page(self, *, since: float, after: int) -> list[Row]:
         sql = "SELECT * FROM charges WHERE number > :after AND created_at >= :since ORDER BY number LIMIT :size"
@@ -46,6 +53,21 @@ class Ledger:
         if charge["state"] != "paid":
             raise Refusal(409, "This charge was not paid, so it cannot be refunded.")
         return charge
+
+    def refund_part(self, reference: str, delays: list[float], *, amount: int, key: str) -> Row:
+        remember = "INSERT INTO part_refunds VALUES (:reference, :key) ON CONFLICT DO NOTHING RETURNING key"
+        refund = (
+            "UPDATE charges SET refunded = refunded + :amount"
+            " WHERE reference = :reference AND state = 'paid' AND refunded + :amount <= amount RETURNING *"
+        )
+        with self._records.transaction():
+            charge = self.find(reference)
+            if not self._records.run(remember, reference=reference, key=key):
+                return charge
+            if not (changed := self._records.run(refund, reference=reference, amount=amount)):
+                raise Refusal(409, "This charge was not paid, or has less than that left.")
+            self._webhooks.announce(changed[0], delays)
+            return changed[0]
 
     def _step(self, reference: str, change: str, condition: str, delays: list[float]) -> Row:
         sql = f"UPDATE charges SET {change} WHERE reference = :reference AND {condition} RETURNING *"

@@ -40,7 +40,7 @@ class Provider:
             case "GET", "healthz":
                 return as_json({"status": "ok"})
             case "GET", "pay", reference:
-                return page.show(self.ledger.find(reference))
+                return self._show(reference)
             case "POST", "pay", reference:
                 return self._pay(reference, request.form())
             case _, "api", *_:
@@ -53,11 +53,15 @@ class Provider:
                 return as_json(self._control(request))
         raise Refusal(404, "There is no such page.")
 
+    def _show(self, reference: str, *, declined: bool = False) -> Response:
+        charge = self.ledger.find(reference)
+        return page.show(charge, self.ledger.lines(charge), declined=declined)
+
     def _pay(self, reference: str, form: dict[str, str]) -> Response:
         outcome = fields.choice(form, "outcome", ("paid", "declined"))
         webhook = fields.choice(form, "webhook", WEBHOOKS) if "webhook" in form else None
         if outcome == "declined" or self.behaviour.cards == "decline":
-            return page.show(self.ledger.find(reference), declined=True)
+            return self._show(reference, declined=True)
         charge = self.ledger.pay(reference, self.behaviour.webhook_delays(webhook))
         return Response(303, headers={"Location": charge["return_url"]})
 
@@ -73,6 +77,10 @@ class Provider:
                 return self.ledger.expire(reference, self.behaviour.webhook_delays())
             case "POST", "charges", reference, "refund":
                 return self.ledger.refund(reference, self.behaviour.webhook_delays())
+            case "POST", "charges", reference, "refunds":
+                given = request.json()
+                amount, key = fields.whole_number(given, "amount"), fields.text(given, "key")
+                return self.ledger.refund_part(reference, self.behaviour.webhook_delays(), amount=amount, key=key)
         raise Refusal(404, "There is no such call.")
 
     def _control(self, request: Request) -> Row:
@@ -100,6 +108,7 @@ class Provider:
             description=fields.text(given, "description"),
             return_url=fields.url(given, "return_url"),
             expires_at=fields.number(given, "expires_at"),
+            lines=fields.lines(given, "lines"),
         )
 
     def _list(self, query: fields.Given) -> Row:

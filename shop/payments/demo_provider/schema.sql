@@ -17,6 +17,18 @@ CREATE TABLE IF NOT EXISTS charges (
     refunded INTEGER NOT NULL DEFAULT 0
 );
 
+-- What the page lists, as JSON.
+CREATE TABLE IF NOT EXISTS bills (
+    payment_id TEXT PRIMARY KEY,
+    lines TEXT NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS part_refunds (
+    reference TEXT NOT NULL,
+    key TEXT NOT NULL,
+    PRIMARY KEY (reference, key)
+);
+
 CREATE TABLE IF NOT EXISTS events (
     id TEXT PRIMARY KEY,
     reference TEXT NOT NULL,

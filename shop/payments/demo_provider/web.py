@@ -8,7 +8,7 @@ from wsgiref.types import WSGIEnvironment
 
 from .fields import Invalid
 
-LARGEST_BODY = 65_536
+LARGEST_BODY = 1_048_576  # A full basket's names fit, in any script.
 
 
 class Refusal(Exception):

@@ -15,13 +15,13 @@ from django.utils.datastructures import CaseInsensitiveMapping
 
 from shop.payments.demo_provider import signature
 
-from .errors import BadWebhook, GatewayError, GatewayUnavailable
+from .errors import BadWebhook, GatewayError, GatewayUnavailable, RefundRefused
 from .interface import Charge, ChargeState, Event, Gateway, PaymentRequest
 
 # Together under the 35 s that NGINX waits for a web node.
 TIMEOUT = urllib3.Timeout(connect=3, read=25)
 
-_connections = urllib3.PoolManager(maxsize=32, retries=False)
+_connections = urllib3.PoolManager(maxsize=128, retries=False)
 
 
 class DemoGateway(Gateway):
@@ -48,6 +48,9 @@ class DemoGateway(Gateway):
     def refund(self, reference: str, *, key: str) -> None:
         _call("POST", f"{_path(reference)}/refund")  # It refunds a charge once, so it needs no key.
 
+    def refund_part(self, reference: str, *, amount: int, key: str) -> None:
+        _call("POST", f"{_path(reference)}/refunds", {"amount": amount, "key": key}, conflict=RefundRefused)
+
     def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Event | None:
         header = CaseInsensitiveMapping(headers).get(signature.HEADER, "")
         try:
@@ -68,7 +71,9 @@ def _path(reference: str) -> str:
     return f"charges/{quote(reference, safe='')}"
 
 
-def _call(method: str, path: str, fields: dict[str, Any] | None = None) -> Any:
+def _call(
+    method: str, path: str, fields: dict[str, Any] | None = None, *, conflict: type[GatewayError] = GatewayError
+) -> Any:
     url = f"{settings.DEMO_GATEWAY_URL}/api/{path}"
     headers = {"Authorization": f"Bearer {settings.DEMO_GATEWAY_SECRET}"}
     try:
@@ -78,7 +83,8 @@ def _call(method: str, path: str, fields: dict[str, Any] | None = None) -> Any:
     except (urllib3.exceptions.HTTPError, ValueError) as error:
         raise GatewayUnavailable(f"The demo gateway gave no usable answer: {error}") from error
     refusal = GatewayUnavailable if response.status >= 500 or response.status == 429 else GatewayError
-    raise refusal(f"The demo gateway answered {response.status}: {response.data[:200]!r}")
+    answer = f"The demo gateway answered {response.status}: {response.data[:200]!r}"
+    raise conflict(answer) if response.status == 409 else refusal(answer)
 
 
 def _charge(record: dict[str, Any]) -> Charge:

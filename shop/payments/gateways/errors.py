@@ -8,3 +8,11 @@ class GatewayUnavailable(GatewayError):
 
 class BadWebhook(GatewayError):
     """The request does not come from the provider, is too old, or cannot be read."""
+
+
+class AmountRefused(GatewayError):
+    """The provider cannot charge this amount: it is too small, too large or too finely divided."""
+
+
+class RefundRefused(GatewayError):
+    """The provider has not made this refund, and never will."""

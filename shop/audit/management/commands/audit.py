@@ -23,10 +23,8 @@ class Command(BaseCommand):
 
         for name, counts in {"Orders": report.orders, "Units": report.units}.items():
             self.stdout.write(f"{name}: {', '.join(f'{count} {kind}' for kind, count in counts.items()) or 'none'}")
-        if report.payments_not_compared:
-            self.stdout.write(f"Payments of another gateway, not compared with it: {report.payments_not_compared}")
-        for difference in report.differences:
-            self.stdout.write(difference)
+        for line in report.notes + report.differences:
+            self.stdout.write(line)
         if report.differences:
             raise CommandError(f"The audit failed. Differences: {len(report.differences)}.")
         self.stdout.write("The audit is clean.")

@@ -32,7 +32,7 @@ class Command(BaseCommand):
         except GatewayError as error:
             raise CommandError(f"The gateway failed: {error}", returncode=2) from error
         for reference, charge in unmatched.items():
-            self.stdout.write(f"{reference}\t{format_money(charge.amount - charge.refunded, charge.currency)}")
+            self.stdout.write(f"{reference}\t{format_money(charge.kept, charge.currency)}")
         if unmatched:
             raise CommandError(f"Charges that belong to no order: {len(unmatched)}. Refund them with --refund.")
         self.stderr.write("Every charge has its order.")
