@@ -24,7 +24,7 @@ PASSING = (stripe.APIConnectionError, stripe.RateLimitError, stripe.APIError)  #
 stripe.enable_telemetry = False
 
 _connections = requests.Session()
-_connections.mount("https://", requests.adapters.HTTPAdapter(pool_maxsize=64))
+_connections.mount("https://", requests.adapters.HTTPAdapter(pool_maxsize=128))
 
 
 class Calls:
@@ -40,7 +40,7 @@ class Calls:
             except stripe.StripeError as error:
                 pause = longest_pause * random.uniform(0.5, 1)  # Or a refused crowd would come back together.
                 is_final = _header(error, "Stripe-Should-Retry") == "false" or is_replay(error)
-                if is_final or not _is_passing(error) or pause >= self._left():
+                if is_final or not is_passing(error) or pause >= self._left():
                     raise
                 time.sleep(pause)
         return request(self._client())
@@ -79,7 +79,7 @@ def calling_stripe() -> Iterator[Calls]:
     try:
         yield Calls()
     except stripe.StripeError as error:
-        if _is_passing(error):
+        if is_passing(error):
             raise GatewayUnavailable(f"Stripe is unavailable: {error!r}") from error
         raise GatewayError(f"Stripe refused: {error!r}") from error
 
@@ -89,7 +89,7 @@ def is_replay(answer: stripe.StripeObject | stripe.StripeError) -> bool:
     return _header(answer, "Idempotent-Replayed") == "true"
 
 
-def _is_passing(error: stripe.StripeError) -> bool:
+def is_passing(error: stripe.StripeError) -> bool:
     return isinstance(error, PASSING) or _header(error, "Stripe-Should-Retry") == "true"
 
 
