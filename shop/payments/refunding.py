@@ -12,7 +12,7 @@ from shop.infra.refusals import Invalid, Refusal
 from shop.inventory.moving import move_units
 from shop.orders.models import KEY_LENGTH, Dispute, Order, Status
 from shop.orders.refusals import WrongState
-from shop.orders.steps import lock_order
+from shop.orders.steps import Disputed, lock_order
 from shop.orders.worth import Worth, worth_of_amount, worth_of_lines, worth_of_rest
 
 from .books import SOLD, add_refund, gone_from
@@ -23,11 +23,6 @@ from .sending_back import owe
 
 class MoreThanIsLeft(Refusal):
     code = "more_than_is_left"
-
-
-class Disputed(Refusal):
-    code = "disputed"
-    message = "The buyer disputes this payment with their bank, so it cannot be refunded until that ends."
 
 
 class NoPartRefunds(Refusal):
@@ -97,7 +92,7 @@ def worth_of(
     An `amount` beside lines takes the place of what they are worth.
     """
     if order.dispute == Dispute.OPEN:
-        raise Disputed
+        raise Disputed("The buyer disputes this payment with their bank, so it cannot be refunded until that ends.")
     if not can_be_refunded(order):
         raise WrongState(order.current_status, "refunded")
     gone, left = gone_from(order), left_to_refund(order)

@@ -103,26 +103,32 @@ def _page_that_still_fits(order: Order) -> Payment | None:
     payment = order.payments.filter(state=State.OPEN).first()
     if payment is None:
         return None
-    if payment.amount != order.total or not payment.is_known_to(get_gateway()):
+    # Another country can keep the total and change the tax within it. Names are passed over: they follow the language.
+    has_other_lines = payment.lines and [line[1] for line in payment.lines] != [x.amount for x in _lines_of(order)]
+    if payment.amount != order.total or has_other_lines or not payment.is_known_to(get_gateway()):
         close(payment)
         return None
     payment.become(State.OPEN)  # The buyer is back, so reconciliation watches it closely again.
     return payment
 
 
-def _new_payment(order: Order) -> Payment:
-    gateway = get_gateway()
+def _lines_of(order: Order) -> list[Line]:
     goods = [
         Line(_("%(quantity)s of %(name)s") % {"quantity": line.quantity, "name": line.name}, line.total)
         for line in order.lines.all()
     ]
+    return [*goods, *(Line(line.name, line.amount, line.included) for line in order.sum_lines)]
+
+
+def _new_payment(order: Order) -> Payment:
+    gateway = get_gateway()
     return order.payments.create(
         gateway=gateway.name,
         is_test=gateway.is_test,
         amount=order.total,
         currency=order.currency,
         email=order.customer.mailbox,
-        lines=[*goods, *(Line(line.name, line.amount, line.included) for line in order.sum_lines)],
+        lines=_lines_of(order),
         in_doubt=True,
     )
 

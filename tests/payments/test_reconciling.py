@@ -63,8 +63,14 @@ def test_with_nothing_unpaid_the_gateway_is_left_alone(till, order):
 
 
 TAMPERING = {
-    "and 0 was kept for it": lambda order: order.payments.update(state="refunded"),
+    "says refunded, and its refunds say paid": lambda order: order.payments.update(state="refunded"),
     "the gateway has 1000 USD, and we have 1000 EUR": lambda order: order.payments.update(currency="EUR"),
+    "a total of 1000, and 0 was paid for it": lambda order: order.payments.update(state="closed"),
+    "it says 1 for refunded": lambda order: type(order).objects.update(refunded=1),
+    "it says 1 for charged_back": lambda order: type(order).objects.update(charged_back=1),
+    "we say paid, and the gateway says paid with 999 kept": (
+        lambda order: DemoGateway().refund_part(order.payments.get().reference, amount=1, key="by hand")
+    ),
     "it says unpaid": lambda order: type(order).objects.update(payment_status="unpaid"),
     "we say paid, and the gateway says paid with 0 kept": (
         lambda order: DemoGateway().refund(order.payments.get().reference, key="by hand")

@@ -27,7 +27,7 @@ def test_a_declined_buyer_tries_again_on_the_same_page(till, held):
     shopper, order = held
     url = pay(shopper, order).json()["url"]
     till.provider.decline(url)
-    assert pay(shopper, order, city="London", country="gb").json() == {"url": url}
+    assert pay(shopper, order, city="London", postal_code="EC1Y 8SY", country="gb").json() == {"url": url}
     till.tell(till.charge(order.payments.get()))
     assert (state_of(order), Address.objects.get().country) == (("paid", "paid"), "GB")
     assert problem(pay(shopper, order)) == (409, "wrong_state")

@@ -1,5 +1,6 @@
 """The records of a Stripe account, and the rules that Stripe documents for them."""
 
+import re
 import secrets
 import time
 
@@ -7,7 +8,7 @@ import stripe
 
 from .stripe_types import as_reply
 
-REFUNDS = "payment_intent.latest_charge"
+REFUNDS = "payment_intent.latest_charge.refunds"
 
 
 class Refusal(Exception):
@@ -17,8 +18,11 @@ class Refusal(Exception):
 
 
 class Account:
-    def __init__(self, url):
-        self.url = url
+    def __init__(self, url, *, live=False):
+        self.url, self.live = url, live
+        self.minimums = {"usd": 50}  # For another currency it is what converts to that.
+        self.coupons = {}
+        self.disputes = {}
         self.sessions = {}
         self.charges = {}  # The latest of each payment intent.
         self.refunds = {}
@@ -34,11 +38,19 @@ class Account:
         if given.get("managed_payments", {}).get("enabled", self.managed_payments):
             raise Refusal(400, "Managed Payments needs a tax code for each product.", param="line_items")
         items = given["line_items"]
-        session = _new("cs_test", "checkout.session")
+        if not re.fullmatch(r"[!-~]+@[!-~]+\.[a-z]{2,}", given.get("customer_email", "none@example.com")):
+            raise Refusal(400, "Invalid email address.", code="email_invalid", param="customer_email")
+        if len(items) > 100 or len(given.get("discounts", [])) > 1:
+            raise Refusal(400, "A session takes up to 100 items and one discount.", param="line_items")
+        total = sum(item["quantity"] * item["price_data"]["unit_amount"] for item in items)
+        total -= sum(_find(self.coupons, each["coupon"])["amount_off"] for each in given.get("discounts", []))
+        if total < self.minimums.get(items[0]["price_data"]["currency"], 0):
+            raise Refusal(400, "The total amount due is under the minimum.", code="amount_too_small")
+        session = _new("cs_live" if self.live else "cs_test", "checkout.session")
         copied = ("mode", "metadata", "client_reference_id", "customer_email", "success_url", "cancel_url")
         self.sessions[session["id"]] = session | {
             **{name: given[name] for name in copied if name in given},
-            "amount_total": sum(item["quantity"] * item["price_data"]["unit_amount"] for item in items),
+            "amount_total": total,
             "currency": items[0]["price_data"]["currency"],
             "expires_at": expires_at,
             "payment_intent": None,
@@ -50,6 +62,14 @@ class Account:
         }
         return self.retrieve_session(given, session["id"])
 
+    def create_coupon(self, given):
+        if given["id"] in self.coupons:
+            raise Refusal(400, "Coupon already exists.", code="resource_already_exists")
+        if len(given["name"]) > 40:
+            raise Refusal(400, "A coupon's name has at most 40 characters.", param="name")
+        self.coupons[given["id"]] = given
+        return as_reply(given, stripe.Coupon)
+
     def retrieve_session(self, given, reference):
         session = {name: value for name, value in _find(self.sessions, reference).items() if name != "_for_charge"}
         if expand := set(given.get("expand", [])) - {REFUNDS}:
@@ -59,7 +79,7 @@ class Account:
                 **{name: charge[name] for name in ("amount", "currency", "metadata")},
                 "id": charge["payment_intent"],
                 "status": "succeeded" if charge["paid"] else "requires_payment_method",
-                "latest_charge": charge,
+                "latest_charge": charge | {"refunds": self.list_refunds({"charge": charge["id"]})},
             }
         return as_reply(session, stripe.checkout.Session)
 
@@ -69,6 +89,8 @@ class Account:
             raise Refusal(400, "limit must be from 1 to 100, and a list's expansions start with 'data.'.")
         since = given.get("created", {}).get("gte", 0)
         found = [reference for reference, session in reversed(self.sessions.items()) if session["created"] >= since]
+        if "payment_intent" in given:
+            found = [each for each in found if self.sessions[each]["payment_intent"] == given["payment_intent"]]
         if "starting_after" in given:
             found = found[found.index(given["starting_after"]) + 1 :]
         each = {"expand": [path.removeprefix("data.") for path in given.get("expand", [])]}
@@ -103,7 +125,13 @@ class Account:
             raise Refusal(400, "This PaymentIntent has no successful charge to refund.")
         if not (left := charge["amount"] - charge["amount_refunded"]):
             raise Refusal(400, "The charge has already been refunded.", code="charge_already_refunded")
+        disputes = [each for each in self.disputes.values() if each["charge"] == charge["id"]]
+        if any(each["status"] in ("needs_response", "under_review", "lost") for each in disputes):
+            raise Refusal(400, "The charge has been charged back.", code="charge_disputed")
+        if given.get("amount", left) > left:
+            raise Refusal(400, "The amount is greater than what is unrefunded.", param="amount")
         refund = _new("re", "refund") | {
+            "metadata": given.get("metadata", {}),
             "amount": given.get("amount", left),
             "charge": charge["id"],
             "currency": charge["currency"],
@@ -120,6 +148,27 @@ class Account:
     def retrieve_refund(self, given, refund_id):
         return as_reply(_find(self.refunds, refund_id), stripe.Refund)
 
+    def list_refunds(self, given):
+        found = [name for name, refund in reversed(self.refunds.items()) if refund["charge"] == given["charge"]]
+        if "starting_after" in given:
+            found = found[found.index(given["starting_after"]) + 1 :]
+        data = [self.retrieve_refund({}, name) for name in found[: given.get("limit", 10)]]
+        return {"object": "list", "url": "/v1/refunds", "has_more": len(found) > len(data), "data": data}
+
+    def dispute(self, reference, status="needs_response", **fields):
+        """Open the dispute of a session's charge, or move it on."""
+        charge = self.charges[self.sessions[reference]["payment_intent"]]
+        is_new, charge["disputed"] = reference not in self.disputes, True
+        copied = {name: charge[name] for name in ("amount", "currency", "payment_intent")}
+        dispute = self.disputes.setdefault(reference, _new("du", "dispute") | copied | {"charge": charge["id"]})
+        dispute.update(status=status, **fields)
+        step = "created" if is_new else "closed" if status in ("won", "lost", "warning_closed") else "updated"
+        self.announce(f"charge.dispute.{step}", as_reply(dispute, stripe.Dispute))
+
+    def list_disputes(self, given):
+        data = [as_reply(each, stripe.Dispute) for each in self.disputes.values() if each["charge"] == given["charge"]]
+        return {"object": "list", "url": "/v1/disputes", "has_more": False, "data": data}
+
     def fail_refund(self, refund_id):
         refund = self.refunds[refund_id]
         refund.update(status="failed", failure_reason="expired_or_canceled_card")
@@ -129,7 +178,7 @@ class Account:
 
     def announce(self, kind, subject):
         event = _new("evt", "event") | {"type": kind, "api_version": stripe.api_version, "data": {"object": subject}}
-        self.events.append(as_reply(event, stripe.Event))
+        self.events.append(as_reply(event | {"livemode": self.live}, stripe.Event))
 
     def _open_session(self, reference):
         session = _find(self.sessions, reference)

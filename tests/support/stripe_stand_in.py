@@ -24,7 +24,7 @@ from stripe import params
 from .stripe_account import Account, Refusal
 from .stripe_types import Mismatch, as_parameters
 
-SECRET_KEY = "sk_test_stand_in"
+SECRET_KEY, LIVE_KEY = "sk_test_stand_in", "sk_live_stand_in"
 WEBHOOK_SECRET = "whsec_stand_in"
 
 ROUTES = {
@@ -33,6 +33,9 @@ ROUTES = {
     "GET /v1/checkout/sessions/([^/]+)": (Account.retrieve_session, params.checkout.SessionRetrieveParams),
     "POST /v1/checkout/sessions/([^/]+)/expire": (Account.expire_session, params.checkout.SessionExpireParams),
     "POST /v1/refunds": (Account.create_refund, params.RefundCreateParams),
+    "GET /v1/refunds": (Account.list_refunds, params.RefundListParams),
+    "GET /v1/disputes": (Account.list_disputes, params.DisputeListParams),
+    "POST /v1/coupons": (Account.create_coupon, params.CouponCreateParams),
     "GET /v1/refunds/([^/]+)": (Account.retrieve_refund, params.RefundRetrieveParams),
 }
 
@@ -47,19 +50,20 @@ class Exchange:
 
 
 class StripeStandIn(ThreadingHTTPServer):
-    request_queue_size = 64
+    request_queue_size = 256
 
-    def __init__(self, *, webhook_url=None):
+    def __init__(self, *, webhook_url=None, live=False):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.settings = {
             "PAYMENT_GATEWAY": "stripe",
             "STRIPE_API_URL": self.url,
-            "STRIPE_SECRET_KEY": SECRET_KEY,
+            "STRIPE_SECRET_KEY": LIVE_KEY if live else SECRET_KEY,
             "STRIPE_WEBHOOK_SECRET": WEBHOOK_SECRET,
         }
         self.webhook_url = webhook_url
-        self.account = Account(self.url)
+        self.account = Account(self.url, live=live)
+        self.forbidden = set()  # The calls that a restricted key may not make.
         self.exchanges = []
         self.idempotency_keys = {}  # Clear it to let a day pass.
         # What goes wrong with the next requests: None, a status (a 500 is stored under the request's key),
@@ -133,8 +137,10 @@ class StripeStandIn(ThreadingHTTPServer):
             raise Refusal(fault, "Try again later.", type="api_error")
         if fault == "again":
             raise Refusal(400, "Another request is using this object.")
-        if exchange.headers.get("Authorization") != f"Bearer {SECRET_KEY}":
+        if exchange.headers.get("Authorization") != f"Bearer {self.settings['STRIPE_SECRET_KEY']}":
             raise Refusal(401, "Invalid API key.")
+        if exchange.call in self.forbidden:
+            raise Refusal(403, "The key does not have the required permissions.")
         for pattern, (action, kind) in ROUTES.items():
             if found := re.fullmatch(pattern, exchange.call):
                 try:

@@ -37,6 +37,8 @@ def _fit(value, kind, owner, where, *, from_form):
         return _fit_any(value, arguments, fit)
     if origin is Literal and (value is BLANK or value in arguments):
         return arguments[0] if value is BLANK else value
+    if origin is stripe.ListObject and isinstance(value, dict):
+        return value | {"data": [fit(each, arguments[0]) for each in value["data"]]}
     if origin is list and (value is BLANK or isinstance(value, list)):
         return [] if value is BLANK else [fit(each, arguments[0]) for each in value]
     if origin in (dict, UntypedStripeObject) and (value is BLANK or isinstance(value, dict)):

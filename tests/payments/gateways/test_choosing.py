@@ -72,7 +72,7 @@ def test_a_path_to_no_gateway_is_refused_with_the_settings_name(settings, path):
 def test_stripes_sdk_is_loaded_only_when_it_is_chosen(name, loaded):
     code = f"""
 import sys, django.conf, shop.payments.gateways
-django.conf.settings.configure(DEMO_MODE=True, CURRENCY="USD", STRIPE_SECRET_KEY="sk_test_dummy", PAYMENT_GATEWAY={name!r})
+django.conf.settings.configure(DEMO_MODE=True, CURRENCY="USD", PAYMENT_GATEWAY={name!r}, **{STRIPE})
 shop.payments.gateways.get_gateway()
 print("stripe" in sys.modules)
 """
