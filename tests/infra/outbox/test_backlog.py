@@ -7,13 +7,13 @@ from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.db.models import F
 
 from shop.infra import outbox
 from shop.infra.outbox import smtp
-from shop.infra.outbox.delivery import NEXT_DUE, deliver_due
+from shop.infra.outbox.delivery import NEXT_DUE, deliver_due, next_due
 from shop.infra.outbox.models import OutboxMessage
 from shop.infra.outbox.relay import relay
-from tests.infra.jobs.rows import end_waiting
 from tests.support.patience import wait_until
 
 
@@ -107,11 +107,12 @@ def test_finding_the_next_messages_reads_a_few_rows_of_a_large_table(is_analysed
         mail("code", urgent=True)
         if is_analysed:
             cursor.execute("ANALYZE outbox_outboxmessage")
+        next_due(1)  # The first reader marks the index entries of rows that earlier tests deleted.
         cursor.execute(f"EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) {NEXT_DUE}", {"each": 4, "taken": [1, 2, 3]})
         [[[explained]]] = cursor.fetchall()
 
     plan = explained["Plan"]
-    assert (plan["Actual Rows"], plan["Shared Hit Blocks"] + plan["Shared Read Blocks"] < 50) == (5, True), plan
+    assert (plan["Actual Rows"], plan["Shared Hit Blocks"] + plan["Shared Read Blocks"] < 50) == (5, True), str(plan)
 
 
 def test_many_messages_take_one_statement_and_wait_out_their_delay(django_assert_max_num_queries):
@@ -125,6 +126,6 @@ def test_many_messages_take_one_statement_and_wait_out_their_delay(django_assert
         outbox.enqueue_many(note, {f"n:{n}": {"number": n} for n in range(5)}, delay=timedelta(hours=1))
     deliver_due()
     assert not heard
-    end_waiting(OutboxMessage)
+    OutboxMessage.objects.update(due_at=F("due_at") - timedelta(hours=1))
     deliver_due()
     assert sorted(heard) == [0, 1, 2, 3, 4]
