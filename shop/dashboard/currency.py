@@ -44,7 +44,8 @@ def check_currency() -> None:
 def change_currency(code: str, *, rate: Decimal) -> int:
     """Convert every price, and pause the sales for staff to look them over. Returns how many were paused."""
     with transaction.atomic(durable=True), connection.cursor() as cursor:
-        tables = ", ".join(model._meta.db_table for model in (PriceCurrency, Import, *dict(PRICES)))
+        models: list[type[Model]] = [PriceCurrency, Import, *dict(PRICES)]
+        tables = ", ".join(model._meta.db_table for model in models)
         cursor.execute(f"LOCK TABLE {tables} IN SHARE ROW EXCLUSIVE MODE")  # Against edits, and a second run.
         if (old := stored_currency()) == code:
             raise CannotConvert(f"The prices are in {code} already.")

@@ -93,8 +93,8 @@ class AddressForm(forms.ModelForm):
         )
         for name, token in AUTOCOMPLETE.items():
             self.fields[name].widget.attrs["autocomplete"] = f"shipping {token}"
-        self.country = code if (code := self._typed("country")) in self.destinations else ""
-        self._follow(postal.country(self.country))
+        self.destination = code if (code := self._typed("country")) in self.destinations else ""
+        self._follow(postal.country(self.destination))
 
     def _follow(self, rules: postal.Country) -> None:
         self.rules, region, postal_code = rules, self.fields["region"], self.fields["postal_code"]
@@ -117,11 +117,13 @@ class AddressForm(forms.ModelForm):
     def so_far(self) -> Address | None:
         """Whatever has been typed, unchecked, for a preview of the total. None until there is a country."""
         typed = {name: "" if name in self.unused else self._typed(name) for name in ADDRESS_FIELDS}
-        return Address(**typed | {"region": self.rules.region_code(typed["region"]) or ""}) if self.country else None
+        return (
+            Address(**typed | {"region": self.rules.region_code(typed["region"]) or ""}) if self.destination else None
+        )
 
     def clean_country(self) -> str:
-        if self.country:
-            return self.country
+        if self.destination:
+            return self.destination
         if self.sale.ships_to:
             names = ", ".join(self.destinations.values())
             raise forms.ValidationError(_("This sale ships to %(names)s only."), params={"names": names})
@@ -152,10 +154,10 @@ class AddressForm(forms.ModelForm):
         raise forms.ValidationError(_("Use digits and Latin letters."))
 
     def clean_phone(self) -> str:
-        if not (text := self.cleaned_data["phone"]) or not self.country:
+        if not (text := self.cleaned_data["phone"]) or not self.destination:
             return ""
         with suppress(phonenumbers.NumberParseException):
-            if phonenumbers.is_valid_number(number := phonenumbers.parse(text, self.country)):
+            if phonenumbers.is_valid_number(number := phonenumbers.parse(text, self.destination)):
                 digits = phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
                 return f"{digits} x{number.extension}" if number.extension else digits
         raise forms.ValidationError(_("This is not a phone number. For one in another country, begin with +."))

@@ -3,8 +3,6 @@ from collections.abc import Collection
 from typing import Self
 
 from django.conf import settings
-from django.contrib.postgres.indexes import GinIndex
-from django.contrib.postgres.search import SearchVector
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -33,7 +31,6 @@ ADDRESS_FIELDS = {
     "phone": "Phone",
 }
 ONE_ORDER_FOR_A_KEY = "one_order_for_a_key"
-WORDS_OF_NAME = SearchVector("name", config="simple")
 
 
 class Status(models.TextChoices):
@@ -183,8 +180,6 @@ class OrderLine(models.Model):
     name = models.TextField()
     price = models.PositiveBigIntegerField()
     quantity = models.PositiveIntegerField()
-    refunded_quantity = models.PositiveIntegerField(default=0, db_default=0)
-    restocked_quantity = models.PositiveIntegerField(default=0, db_default=0)
 
     class Meta:
         ordering = ["id"]
@@ -209,10 +204,6 @@ class Address(models.Model):
     postal_code = models.CharField(max_length=20, blank=True)
     country = models.CharField(max_length=2)
     phone = models.CharField(max_length=20, blank=True, default="", db_default="")  # As +15125550123.
-
-    class Meta:
-        # For staff's searches. An address is written when payment starts, so checkout does not pay for it.
-        indexes = [GinIndex(WORDS_OF_NAME, name="addresses_by_name", fastupdate=False)]
 
     def __str__(self) -> str:
         return ", ".join(self.lines)

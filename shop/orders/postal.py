@@ -7,7 +7,7 @@ from functools import cache
 from itertools import zip_longest
 from typing import Any
 
-import i18naddress
+import i18naddress  # type: ignore[import-untyped]
 
 # The library's names for the parts that differ by country, and ours.
 PARTS = {"city": "city", "country_area": "region", "postal_code": "postal_code"}
@@ -58,7 +58,8 @@ def country(code: str) -> Country:
 
     data = i18naddress.load_validation_data(code)[code] if "country_area" in rules.allowed_fields else {}
     keys, names, latin_names, iso_codes = (_column(data, each) for each in ("keys", "names", "lnames", "isoids"))
-    regions, latin_regions, spellings = {}, {}, {}
+    spellings: dict[str, str] = {}
+    regions, latin_regions = {}, {}
     for key, name, latin_name, iso_code in zip_longest(keys, names, latin_names, iso_codes, fillvalue=""):
         if latin_name and not _plain(key).isascii():
             latin_regions[key] = latin_name

@@ -56,11 +56,7 @@ def _keep_total(order: Order, new: Address) -> None:
     except Refusal:
         pass  # A rule would no longer ship to the old one.
     # The same total may hold another tax. A part refund has given some of the present one back, so then it stays.
-    if bill.total != order.total or _is_part_refunded(order):
+    if bill.total != order.total or order.refunds.exists():
         raise CostsDifferently
     enter_bill(order, bill)
     order.save(update_fields=PRICED)
-
-
-def _is_part_refunded(order: Order) -> bool:
-    return bool(order.refunded)

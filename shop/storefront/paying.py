@@ -1,49 +1,92 @@
-"""The order's page, where a hold is paid for."""
+"""The order's page, where a hold is paid for, and where its address is corrected afterwards."""
 
 from typing import Any
 from uuid import UUID
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from shop.accounts.models import User
 from shop.infra.error_pages import render_with_refusal
-from shop.infra.refusals import Refusal
+from shop.infra.refusals import Invalid, RateLimited, Refusal
 from shop.orders.addresses import AddressForm
-from shop.orders.models import Address, Order, Status
+from shop.orders.models import ADDRESS_FIELDS, Address, Order, OrderLine, PaymentStatus, Status
 from shop.orders.steps import find_order
 from shop.pages.links import current_versions
-from shop.payments.starting import ask_about_payment, start_payment
+from shop.payments.models import RefundState
+from shop.payments.starting import ask_about_payment, payment_is_in_doubt, start_payment
+from shop.pricing.bills import draw_up_bill
+from shop.pricing.correcting import check_can_correct, correct_address
+from shop.pricing.discounts import CodeUsedUp, check_uses, guess_code
+from shop.pricing.models import DiscountCode
+from shop.pricing.notices import known_rates
+from shop.pricing.totals import TotalChanged, previewed
 
 from .orders import SignedIn
 from .shelf import cached_pictures
+
+
+class PaymentForm(forms.Form):
+    """What the page sends beside the address."""
+
+    discount_code = forms.CharField(
+        label=gettext_lazy("Discount code"),
+        required=False,
+        max_length=200,
+        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "characters", "spellcheck": "false"}),
+    )
+    total = forms.IntegerField(required=False)  # The one that the buyer was shown.
+
+    def __init__(self, request: SignedIn, order: Order) -> None:
+        super().__init__(request.POST or None, initial={"discount_code": order.discount_code})
+        self.request, self.order = request, order
+        self.code: DiscountCode | None = None
+
+    def clean_discount_code(self) -> str | None:
+        text = self.cleaned_data["discount_code"] if "discount_code" in self.data else None
+        try:
+            if code := guess_code(self.request, self.order, text):
+                check_uses(self.order, code)
+        except Invalid as refusal:
+            raise forms.ValidationError(refusal.errors["discount_code"]) from None
+        except (CodeUsedUp, RateLimited) as refusal:
+            raise forms.ValidationError(refusal.message) from None
+        self.code = code
+        return text
 
 
 @never_cache
 @login_required
 def order(request: SignedIn, order_id: UUID) -> HttpResponse:
     order, refusal = find_order(order_id=order_id, customer_id=request.user.pk), None
-    address = getattr(order, "address", None)
-    is_blank = request.method != "POST" and address is None and order.current_status == Status.HELD
-    initial = _last_address(request.user) if is_blank else None
-    form = AddressForm(request.POST or None, sale=order.sale, instance=address, initial=initial)
-    if form.is_valid():
-        if request.user.language != get_language():  # For the mail about this order.
-            User.objects.filter(pk=request.user.pk).update(language=get_language())
+    lines, context = list(order.lines.all()), {}
+    if request.method == "POST" or order.current_status == Status.HELD:
+        form, payment_form = _address_form(request, order), PaymentForm(request, order)
         try:
-            return redirect(start_payment(order, form.instance, terms_seen=request.POST.get("terms")))
+            if payment_form.is_valid() and form.is_valid():
+                return _pay(request, order, form.instance, payment_form)
         except Refusal as error:
             refusal = error
             order = find_order(order_id=order_id, customer_id=request.user.pk)  # It may have ended meanwhile.
-    lines, versions = list(order.lines.all()), current_versions()
-    pictures = cached_pictures(line.product_id for line in lines)
-    context = {"order": order, "lines": [(line, pictures.get(line.product_id)) for line in lines], "form": form}
+        if order.current_status == Status.HELD:
+            try:
+                order = _as_typed(request, order, lines, form, payment_form)
+            except Refusal as error:  # A rule will not have this address.
+                refusal = refusal or error
+            notice = known_rates(may_query=True).for_sale(order.sale_id, order.shipping_fee, order.sale.ships_to)
+            is_provisional = notice.waits_for_address and not form.destination
+            context = {"form": form, "payment_form": payment_form, "notice": notice, "is_provisional": is_provisional}
+
+    versions, pictures = current_versions(), cached_pictures(line.product_id for line in lines)
+    context |= {"order": order, "sale": order.sale, "lines": [(line, pictures.get(line.product_id)) for line in lines]}
     context |= {"terms_id": versions.get("terms"), "written_pages": set(versions)}
+    context |= _money_under_way(order)
     return render_with_refusal(request, "storefront/order.html", context, refusal)
 
 
@@ -51,13 +94,82 @@ def order(request: SignedIn, order_id: UUID) -> HttpResponse:
 @login_required
 def back_from_gateway(request: SignedIn, order_id: UUID) -> HttpResponse:
     order = find_order(order_id=order_id, customer_id=request.user.pk)
-    ask_about_payment(order)
+    was_asked = ask_about_payment(order)
     if Order.objects.still_held().filter(id=order_id).exists():
-        messages.warning(request, _("No payment has reached us yet. If you have just paid, reload in a moment."))
+        if was_asked:
+            messages.warning(request, _("No payment has reached us yet. If you have just paid, reload in a moment."))
+        else:
+            messages.warning(request, _("We could not ask whether you have paid. If you have, we will mail you soon."))
     return redirect(order)
+
+
+@never_cache
+@login_required
+def change_address(request: SignedIn, order_id: UUID) -> HttpResponse:
+    order, refusal = find_order(order_id=order_id, customer_id=request.user.pk), None
+    if order.current_status == Status.HELD:
+        return redirect(order)
+    try:
+        check_can_correct(order)
+    except Refusal as error:
+        messages.error(request, error.message)
+        return redirect(order)
+    form = _address_form(request, order)
+    if form.is_valid():
+        try:
+            correct_address(order_id=order_id, address=form.instance)
+        except Refusal as error:
+            refusal = error
+        else:
+            messages.success(request, _("The address is changed."))
+            return redirect(order)
+    return render_with_refusal(request, "storefront/order_address.html", {"order": order, "form": form}, refusal)
+
+
+def _money_under_way(order: Order) -> dict[str, Any]:
+    if order.payment_status == PaymentStatus.UNPAID:
+        return {"is_in_doubt": order.current_status != Status.HELD and payment_is_in_doubt(order)}
+    refunds = list(order.refunds.all())
+    owed = sum(refund.amount for refund in refunds if refund.state == RefundState.OWED)
+    return {
+        "refund_owed": owed,
+        "refund_failed": not owed and any(each.state == RefundState.FAILED for each in refunds),
+    }
+
+
+def _address_form(request: SignedIn, order: Order) -> AddressForm:
+    address, data, initial = getattr(order, "address", None), request.POST or None, None
+    if "update" in request.POST:  # They are still filling it in, so nothing is wrong yet.
+        data, initial = None, {name: request.POST.get(name, "").replace("\0", "") for name in ADDRESS_FIELDS}
+    elif data is None and address is None:
+        initial = _last_address(request.user)
+    return AddressForm(data, sale=order.sale, instance=address, initial=initial)
 
 
 def _last_address(customer: User) -> dict[str, Any]:
     """So that a regular spends none of the hold typing."""
     addresses = Address.objects.filter(order__customer=customer).order_by("order__created_at")
-    return dict(addresses.values(*AddressForm.Meta.fields).last() or {})
+    return dict(addresses.values(*ADDRESS_FIELDS).last() or {})
+
+
+def _pay(request: SignedIn, order: Order, address: Address, form: PaymentForm) -> HttpResponse:
+    if request.user.language != get_language():  # For the mail about this order.
+        User.objects.filter(pk=request.user.pk).update(language=get_language())
+    code, total, terms = form.cleaned_data["discount_code"], form.cleaned_data["total"], request.POST.get("terms")
+    try:
+        return redirect(start_payment(order, address, terms_seen=terms, discount_code=code, total_seen=total))
+    except TotalChanged:  # The address is saved, and the page now has its total.
+        messages.warning(request, _("Check the total below, and then continue to payment."))
+        return redirect(order)
+
+
+def _as_typed(
+    request: SignedIn, order: Order, lines: list[OrderLine], form: AddressForm, payment_form: PaymentForm
+) -> Order:
+    """The order with the total that the forms would give it. Nothing is saved."""
+    if request.method != "POST" and hasattr(order, "address"):
+        return order
+    address = form.so_far()
+    if address is None and payment_form.code is None:
+        return order
+    return previewed(draw_up_bill(order, lines, address or Address(), payment_form.code))

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from shop.catalog.models import Product, Variant
+from shop.payments.gateways.demo import DemoGateway
 from shop.sales.models import Sale
 from tests.support.forms import form_of
 from tests.support.selling import make_sale
@@ -100,3 +101,10 @@ def test_the_home_page_leads_from_an_empty_shop_to_a_control_room(manager):
     sale = make_sale(stock=3)
     home = manager.get("/admin/").text
     assert ("first sale" in home, room(sale) in home, "3 available" in home) == (False, True, True)
+
+
+def test_a_price_that_the_gateway_cannot_charge_is_refused(manager, filled, monkeypatch):
+    monkeypatch.setattr(DemoGateway, "minimum", lambda gateway, currency: 50)
+    cheap = filled | {"offers-0-price": "0.30"}
+    assert "nothing under $0.50" in problems(manager.post(ADD, cheap))["offers-0-price"]
+    assert manager.post(ADD, cheap | {"shipping_fee": "0.20"}).status_code == 302

@@ -9,7 +9,7 @@ from deploy.local.places import ROOT
 from .conftest import Project
 from .page import edit, follow
 
-RECIPES = ["rebrand", "order-field", "scheduled-job", "lock", "checkout-strategy", "payment-gateway"]
+RECIPES = ["rebrand", "order-field", "scheduled-job", "lock", "checkout-strategy", "payment-gateway", "pricing-rule"]
 
 
 @pytest.mark.parametrize("recipe", RECIPES)

@@ -11,6 +11,8 @@ from django.http import HttpRequest
 from shop.catalog.money import format_money
 from shop.inventory.models import MOST_UNITS
 from shop.orders.models import OrderLine
+from shop.payments.gateways import get_gateway
+from shop.pricing.notices import read_rates
 from shop.sales.models import Offer, Sale
 
 from .sale_form import RemembersWhatItShowed
@@ -38,8 +40,20 @@ class NewOfferForm(OfferForm):
         return variant
 
 
+def refuse_what_cannot_be_paid(formset: Any) -> None:
+    """One unit with the cheapest shipping must reach the gateway's minimum, unless it is free."""
+    sale, least = formset.instance, get_gateway().minimum(settings.CURRENCY)
+    prices = {form: form.entered("price") for form in formset.forms if "price" in form.cleaned_data}
+    for form, price in prices.items():
+        if price is not None and price < least:
+            fee = read_rates().for_sale(sale.pk, sale.shipping_fee or 0, sale.ships_to).lowest_fee
+            if 0 < price + fee < least:
+                form.add_error("price", f"With shipping, the gateway takes nothing under {format_money(least)}.")
+
+
 class NewOfferFormSet(forms.BaseInlineFormSet):
     def clean(self) -> None:
+        refuse_what_cannot_be_paid(self)
         chosen = set()
         for form in self.forms:
             if (variant := form.cleaned_data.get("variant")) in chosen:
@@ -67,6 +81,10 @@ class NewOfferInline(admin.StackedInline):
 
 
 class OfferFormSet(forms.BaseInlineFormSet):
+    def clean(self) -> None:
+        super().clean()
+        refuse_what_cannot_be_paid(self)
+
     def add_fields(self, form: Any, index: int | None) -> None:
         super().add_fields(form, index)
         if "DELETE" in form.fields:

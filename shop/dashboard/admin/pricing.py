@@ -127,7 +127,8 @@ class DiscountCodeAdmin(PricingAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[DiscountCode]:
         counted = Q(uses__released=False)
         in_use = Count("uses", filter=counted) - Count("uses", filter=counted & hold_has_ended("uses__order"))
-        return super().get_queryset(request).annotate(in_use=in_use)
+        codes: QuerySet[DiscountCode] = super().get_queryset(request).annotate(in_use=in_use)
+        return codes
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> tuple[QuerySet, bool]:
         return queryset.filter(code__contains=plain_code(search_term)), False
@@ -137,7 +138,7 @@ class DiscountCodeAdmin(PricingAdmin):
         return super().has_delete_permission(request, obj) and not (obj and obj.uses.exists())
 
     def gives(self, code: DiscountCode) -> str:
-        off = percent_text(code.percent) if code.percent else code.amount and format_money(code.amount)
+        off = percent_text(code.percent) if code.percent else format_money(code.amount) if code.amount else ""
         return " and ".join(filter(None, [off and f"{off} off", "free shipping" if code.free_shipping else ""]))
 
     @admin.display(ordering="in_use")

@@ -21,7 +21,7 @@ from shop.catalog.money import format_money
 from shop.infra.brand import Brand
 from shop.inventory.models import Stock
 from shop.pages.links import links, links_for_mail
-from shop.pricing.notices import Notice, known_rates
+from shop.pricing.notices import Notice, Rates, known_rates
 from shop.sales.countries import countries
 from shop.sales.models import Offer, Sale, SaleState
 from shop.snapshots.availability import Level, SaleTerms
@@ -50,12 +50,12 @@ def money_pattern() -> dict[str, object]:
 @register.simple_tag(takes_context=True)
 def pricing_notice(context: template.Context, sale: Sale | SaleTerms | str) -> Notice:
     """The whole shop's, on a page that has no sale. It queries only where `page_links` has been given fresh ones."""
-    once = context.render_context.dicts[0]  # Shared by the page's includes.
-    if "rates" not in once:
-        once["rates"] = known_rates(may_query="written_pages" in context)
+    shared: dict[str, Any] = context.render_context.dicts[0]  # By the page's includes, so the cache is read once.
+    rates: Rates = shared.get("rates") or known_rates(may_query="written_pages" in context)
+    shared["rates"] = rates
     if isinstance(sale, Sale | SaleTerms):
-        return once["rates"].for_sale(sale.id, sale.shipping_fee, sale.ships_to)
-    return once["rates"].for_shop()
+        return rates.for_sale(sale.id, sale.shipping_fee, sale.ships_to)
+    return rates.for_shop()
 
 
 @register.filter

@@ -1,0 +1,1 @@
+from tests.payments.conftest import till  # noqa: F401
