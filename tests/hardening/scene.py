@@ -25,6 +25,7 @@ from shop.infra.outbox.models import OutboxMessage
 from shop.inventory.models import StockAdjustment
 from shop.orders.models import Address
 from shop.pages.models import Page, PageVersion
+from shop.pricing.models import DiscountCode, ShippingRate, TaxRate
 from tests.catalog.files import opened
 from tests.support.people import confirmed_user, link_for
 from tests.support.selling import buy, make_sale, verify_email
@@ -44,7 +45,7 @@ class Scene:
     def __init__(self, till):
         self.people = {name: _person(name) for name in VISITORS if name != "stranger"}
         self.names = _sales_and_orders(till, self.people["buyer"]) | _catalogue() | _accounts() | _operations()
-        self.names |= _pages()
+        self.names |= _pages() | _pricing()
         self.snapshot, self.client = take_snapshot(), Client(raise_request_exception=False)
 
     def fill(self, text, **others):
@@ -130,6 +131,14 @@ def _accounts():
 def _pages():
     page = Page.objects.create(kind="terms", text="Ours")
     return {"page": page.pk, "kind": page.kind, "version": PageVersion.objects.get().pk}
+
+
+def _pricing():
+    return {
+        "shipping_rate": ShippingRate.objects.create(name="Far", countries=["NZ"], fee=900).pk,
+        "tax_rate": TaxRate.objects.create(name="GST", country="NZ", percent=15).pk,
+        "discount_code": DiscountCode.objects.create(code="TEN", percent=10).pk,
+    }
 
 
 def _operations():
