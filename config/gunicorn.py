@@ -39,8 +39,11 @@ def on_starting(arbiter: Any) -> None:
 
 
 def when_ready(arbiter: Any) -> None:
-    is_web = arbiter.cfg.worker_class_str == worker_class
-    drain_before_stopping(settings.DRAIN_SECONDS, listeners=arbiter.LISTENERS if is_web else [])
+    get_ready(listeners_to_close=arbiter.LISTENERS)
+
+
+def get_ready(*, listeners_to_close: list[Any]) -> None:
+    drain_before_stopping(settings.DRAIN_SECONDS, listeners=listeners_to_close)
     Connection.longest_wait = graceful_timeout
     gc.freeze()  # Or the collector would touch, and so copy, the memory that the workers share.
 
@@ -52,6 +55,8 @@ def on_reload(arbiter: Any) -> None:
 def post_worker_init(worker: Any) -> None:
     """Runs before the worker accepts a request, and so before it can answer the readiness probe."""
     from shop.infra.metrics.pools import watch_pools
+    from shop.waiting import clock  # shop-only
 
+    clock.start()  # shop-only
     watch_pools()
     warm_pools(connections=settings.WEB_THREADS + 1)  # One more, for the locks' watchdog.

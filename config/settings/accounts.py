@@ -55,10 +55,10 @@ VIEWS_WITHOUT_USER_QUERY: set[str] = {
     "unavailable",
     # shop-only: begin
     # Most who call these are refused, and a refusal should cost no SQL.
-    *("buy", "waiting_room", "api:place_order", "api:queue", "api:get_challenge"),
+    *("buy", "waiting_room", "ticket", "own_place", "api:place_order", "api:queue", "api:get_challenge"),
     # These need no account.
     *("home", "sale", "page", "page_version", "api:get_sale", "brand_colours", "brand_logo", "favicon"),
-    *("basket", "add_to_basket", "switch_language"),
+    *("basket", "add_to_basket", "switch_language", "draw"),
     # shop-only: end
 }
 

@@ -32,7 +32,9 @@ _API, _FACTOR_API = "headless:app:account", "headless:app:mfa"
 RATE_LIMIT_RULES = {
     # shop-only: begin
     "order": rate_limit("RATE_LIMIT_ORDER", "100/m per account", dict.fromkeys(["buy", "api:place_order"])),
-    "join": rate_limit("RATE_LIMIT_JOIN", "60/m per account", dict.fromkeys(["waiting_room", "api:queue"])),
+    "join": rate_limit(
+        "RATE_LIMIT_JOIN", "60/m per account", dict.fromkeys(["waiting_room", "ticket", "own_place", "api:queue"])
+    ),
     "discount": rate_limit(
         "RATE_LIMIT_DISCOUNT", "10 failures/10m per account, 300 failures/10m per address", {}, failures=True
     ),

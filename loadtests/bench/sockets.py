@@ -96,11 +96,16 @@ async def _measure_checkout(rig: Rig, small: DemoSale, large: DemoSale, options:
     cases = [(large, 1, "?changes"), (small, crowd, "?changes"), (large, crowd, "?changes"), (large, crowd, "")]
     await _rush_beside(rig, *cases[0], seconds=options.seconds / 2)  # To warm up.
     # In turns, so that all feel the same drift.
-    rounds = [[await _rush_beside(rig, *case, seconds=options.seconds) for case in cases] for _ in range(options.rounds)]
+    rounds = [
+        [await _rush_beside(rig, *case, seconds=options.seconds) for case in cases] for _ in range(options.rounds)
+    ]
     results = [[median(values) for values in zip(*runs, strict=True)] for runs in zip(*rounds, strict=True)]
     ratios = [rate / max(results[0][0], results[1][0]) for rate, _, _ in results]
 
-    print("\n" + ROW.format("offers", "sockets", "that get", "orders a second", "ratio", "kB/s to a socket", "longest silence"))
+    print(
+        "\n"
+        + ROW.format("offers", "sockets", "that get", "orders a second", "ratio", "kB/s to a socket", "longest silence")
+    )
     for (sale, count, query), (rate, size, silence), ratio in zip(cases, results, ratios, strict=True):
         figures = f"{rate:.0f}", f"{ratio:.2f}", f"{size / 1000:.1f}", f"{silence:.1f} s"
         print(ROW.format(len(sale.skus), count, "changes" if query else "whole snapshots", *figures))

@@ -1,13 +1,16 @@
 from typing import Annotated, Any, Literal
 
+from django.utils import timezone
 from ninja import Header, Router
 from pydantic import BaseModel, Field
 
+from shop.sales.models import SaleState
+from shop.snapshots.availability import Availability
 from shop.snapshots.reading import read_snapshot
 from shop.waiting import room
 from shop.waiting.challenges import issue_challenge
 from shop.waiting.line import Place
-from shop.waiting.refusals import NotInQueue
+from shop.waiting.refusals import NotInQueue, SaleEnded
 
 from .auth import SignedIn
 
@@ -25,7 +28,11 @@ class PlaceOut(BaseModel):
     turn_left: Annotated[int | None, Field(description="Seconds left to order, once admitted.")]
 
     @classmethod
-    def of(cls, place: Place) -> "PlaceOut":
+    def of(cls, place: Place, availability: Availability) -> "PlaceOut":
+        if availability.is_sold_out(now := timezone.now()):
+            return cls(state="sold_out", position=None, retry_after=0, estimate=None, crowd=None, turn_left=None)
+        if availability.sale.state(now) == SaleState.ENDED:
+            raise SaleEnded
         if place.is_lacking:
             raise NotInQueue
         return cls.model_validate({**vars(place), "state": place.state.value})
@@ -40,14 +47,14 @@ class ChallengeOut(BaseModel):
 def join_queue(request: SignedIn, slug: str, solution: str = SOLUTION) -> PlaceOut:
     """Take a place, or keep the one you have. A sale with no waiting room admits everyone."""
     availability = read_snapshot(slug)
-    return PlaceOut.of(room.join_queue(availability, request.auth, solution=solution))
+    return PlaceOut.of(room.join_queue(availability, request.auth, solution=solution, polls=True), availability)
 
 
 @router.get("/sales/{slug}/queue", response=PlaceOut, url_name="queue")
 def get_place(request: SignedIn, slug: str) -> PlaceOut:
     """Your place. `not_admitted` means that you have none, and should join."""
     availability = read_snapshot(slug)
-    return PlaceOut.of(room.find_place(availability, request.auth))
+    return PlaceOut.of(room.find_place(availability, request.auth, polls=True), availability)
 
 
 @router.get("/sales/{slug}/queue/challenge", response=ChallengeOut)

@@ -11,6 +11,7 @@ from shop.infra.edge import shared_for_a_second
 from shop.sales.models import SaleState
 from shop.snapshots.availability import Availability
 from shop.snapshots.reading import current_availability
+from shop.waiting.progress import Queue
 
 router = Router(tags=["sales"])
 
@@ -33,6 +34,7 @@ class SaleOut(BaseModel):
     shipping_fee: int
     ships_to: Annotated[list[str], Field(description="ISO 3166 codes. Empty means everywhere.")]
     offers: list[OfferOut]
+    queue: Annotated[Queue | None, Field(description="Null if the sale has no waiting room.")]
 
     @classmethod
     def of(cls, availability: Availability, now: datetime) -> "SaleOut":
@@ -45,6 +47,7 @@ class SaleOut(BaseModel):
             currency=settings.CURRENCY,
             shipping_fee=sale.shipping_fee,
             ships_to=sale.ships_to,
+            queue=Queue.of(availability, now),
             offers=[
                 OfferOut(sku=sku, name=offer.name, price=offer.price, **availability.levels[sku]._asdict())
                 for sku, offer in sorted(availability.offers.items(), key=lambda item: item[1].id)

@@ -36,6 +36,21 @@ BEGIN
 END
 $$;
 
+-- Before a shopper joins a queue. It takes no lock, and so writes nothing.
+CREATE OR REPLACE FUNCTION check_joining(
+    customer bigint, session_hash text, sale bigint, lapse_limit bigint, moment timestamptz
+) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off AS $$
+BEGIN
+    PERFORM FROM accounts_user
+    WHERE id = customer AND is_active AND encode(sha256(convert_to(password, 'UTF8')), 'hex') = session_hash;
+
+    IF NOT FOUND THEN
+        PERFORM refuse('not_signed_in');
+    END IF;
+    PERFORM check_eligible(customer, sale, lapse_limit, moment);
+END
+$$;
+
 -- Against account farms. A hold counts as lapsed by the clock, whether or not its units are back yet.
 CREATE OR REPLACE FUNCTION check_eligible(customer bigint, sale bigint, lapse_limit bigint, moment timestamptz)
 RETURNS void LANGUAGE plpgsql SET enable_seqscan = off AS $$

@@ -15,7 +15,8 @@ from shop.orders.steps import lapse_holds, orders_of
 from shop.snapshots import store
 from shop.snapshots.availability import Availability, Level
 from shop.snapshots.reading import read_snapshot
-from shop.waiting.room import update_admission
+from shop.waiting.refusals import KeptForOthers, NotAdmitted
+from shop.waiting.room import using_turn
 
 from . import metrics
 from .draft import AlreadyPlaced, Draft, OwnHoldLapsed, draft_order, wait_for_orders_in_flight
@@ -45,7 +46,7 @@ def place_order(request: OrderRequest, availability: Availability | None = None)
         availability = availability or read_snapshot(
             request.sale_slug, skus=request.quantities, digest=request.key_digest
         )
-        placed = _replay_or_refuse(request, availability) or _place(request, availability)
+        placed = _replay_or_refuse(request, availability) or _place_in_turn(request, availability)
     except Exception as error:
         metrics.outcome((as_refusal(error) or ServerError).code).inc()
         raise
@@ -55,7 +56,7 @@ def place_order(request: OrderRequest, availability: Availability | None = None)
 
 def _replay_or_refuse(request: OrderRequest, availability: Availability) -> Placed | None:
     """None if PostgreSQL must decide."""
-    if (availability.key_was_seen or availability.keys_are_missing) and (placed := _replay(request)):
+    if availability.may_have_ordered and (placed := _replay(request)):
         return placed
     for number, sku in enumerate(request.quantities):
         if sku not in availability.offers:
@@ -75,6 +76,19 @@ def _replay_or_refuse(request: OrderRequest, availability: Availability) -> Plac
     return None
 
 
+def _place_in_turn(request: OrderRequest, availability: Availability) -> Placed:
+    if not availability.sale.queue_rate:
+        return _place(request, availability)
+    try:
+        with using_turn(availability, request.buyer, units=sum(request.quantities.values())):
+            return _place(request, availability)
+    except (KeptForOthers, NotAdmitted):
+        # The first of two taps may have just used the turn.
+        if placed := _replay(request):
+            return placed
+        raise
+
+
 def _place(request: OrderRequest, availability: Availability) -> Placed:
     for _ in range(ATTEMPTS):
         draft = draft_order(request, availability)
@@ -89,8 +103,6 @@ def _place(request: OrderRequest, availability: Availability) -> Placed:
             _reclaim_or_refuse(request, draft, availability)
         else:
             store.publish(request.sale_slug, levels, digest=request.key_digest)
-            if availability.sale.queue_rate and not any(level.available for level in levels.values()):
-                update_admission(request.sale_slug, replace(availability, levels=availability.levels | levels))
             log.info("order_placed", extra={"order": draft.order.id, "sale": draft.order.sale_id})
             return Placed(draft.order, draft.lines, is_new=True)
     raise Busy

@@ -48,19 +48,14 @@ def admission_refusal(availability: Availability, buyer: Identity) -> Refusal | 
     """In a sale with a waiting room, only a shopper whose turn it is may order."""
     if not availability.sale.queue_rate:
         return None
-    try:
-        place = find_place(availability, buyer)
-    except SaleEnded as refusal:
-        return refusal
-    match place.state:
-        case State.ADMITTED:
-            return None
-        case State.WAITING:
-            return NotAdmitted()
-        case State.SOLD_OUT:
-            return SoldOut(_("Everything in this sale is sold out."))
-        case _:
-            return NotInQueue()
+    if availability.is_sold_out(now := timezone.now()):
+        return SoldOut(_("Everything in this sale is sold out."))
+    if availability.sale.state(now) == SaleState.ENDED:
+        return SaleEnded()
+    place = find_place(availability, buyer)
+    if place.is_lacking:
+        return NotInQueue()
+    return NotAdmitted() if place.state == State.WAITING else None
 
 
 def shortage(availability: Availability, quantities: Mapping[str, int]) -> Refusal | None:

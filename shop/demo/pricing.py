@@ -47,9 +47,7 @@ def _discount(text: str) -> DiscountCode:
 
 def _shipping(text: str) -> ShippingRate:
     country, amount = _parts(text, rf"(.+):{NUMBER}", "AU:15.00")
-    return ShippingRate(
-        name=f"Demo {country}", countries=[_country(country)], fee=_amount(amount)
-    )
+    return ShippingRate(name=f"Demo {country}", countries=[_country(country)], fee=_amount(amount))
 
 
 def _tax(text: str) -> TaxRate:

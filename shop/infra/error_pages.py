@@ -92,6 +92,10 @@ def render_with_refusal(
 def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     if is_api(request):
         return problem(refusal)
+    if type(refusal) in {Busy, Unavailable} and refusal.message == refusal.__class__().message:
+        # The page that tries again by itself. What was sent may have been carried out before the trouble began.
+        page = _unavailable_page("page" if request.method in {"GET", "HEAD"} else "unknown")
+        return HttpResponse(page, status=503, headers={**refusal.headers, "Cache-Control": "no-store"})
     title = TITLES.get(refusal.status, TITLES[403])
     return render_with_refusal(request, TEMPLATES, {"title": title}, refusal)
 

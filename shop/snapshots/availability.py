@@ -67,8 +67,12 @@ class Availability:
     def available(self) -> int:
         return sum(level.available for level in self.levels.values())
 
+    @property
+    def unsold(self) -> int:
+        return sum(level.available + level.held for level in self.levels.values())
+
     def is_sold_out(self, now: datetime) -> bool:
-        return now >= self.sale.starts_at and not any(level.available or level.held for level in self.levels.values())
+        return now >= self.sale.starts_at and not self.unsold
 
     def version(self, now: datetime) -> int:
         """Rises with every change, and also when the clock opens or ends the sale. It is the same on every node."""

@@ -34,8 +34,8 @@ TOPIC_PREFIX = "sales/"
 
 _LUA = Path(__file__).with_name("lua")
 _READ = Script(_LUA / "read.lua")
-_REPLACE, _PUBLISH, _EXPIRE = (
-    Script(_LUA / "changed.lua", _LUA / f"{name}.lua") for name in ("replace", "publish", "expire")
+_REPLACE, _PUBLISH, _QUEUE, _EXPIRE = (
+    Script(_LUA / "changed.lua", _LUA / f"{name}.lua") for name in ("replace", "publish", "queue", "expire")
 )
 _SALE, _OFFER = TypeAdapter(SaleTerms), TypeAdapter(OfferTerms)
 
@@ -84,7 +84,8 @@ def read(slug: str, *, skus: Collection[str] = (), digest: str = "") -> Availabi
         raise NoSuchSale
     offers = {sku: _OFFER.validate_json(text) for sku, text in _of_kind("offer", fields).items()}
     levels = {sku: Level(*map(int, fields[f"level:{sku}"].split())) for sku in offers}
-    return Availability(sale, offers, levels, int(fields.get("revision", 0)), reply["seen"], "keys_missing" in fields)
+    revision, keys_are_missing = int(fields.get("revision", 0)), "keys_missing" in fields
+    return Availability(sale, offers, levels, revision, reply["seen"], keys_are_missing, queue=fields.get("queue"))
 
 
 def replace(slug: str, rebuild: Rebuild, availability: Availability | None, keys: Keys | None) -> None:
@@ -113,6 +114,10 @@ def publish(slug: str, levels: Mapping[str, Level], *, digest: str = "") -> None
         _change(_PUBLISH, slug, digest, json.dumps(_level_fields(levels)))
 
 
+def publish_queue(slug: str, progress: str) -> None:
+    _change(_QUEUE, slug, progress, KEEP_SECONDS)
+
+
 def expire(slug: str) -> None:
     """Make the next reader rebuild, after a change to the sale itself."""
     with _the_next_rebuild_will_do():
@@ -124,8 +129,8 @@ def _change(script: Script, slug: str, *arguments: str | int) -> None:
 
 
 def _keys(slug: str) -> list[str]:
-    """The snapshot, the seen keys, and whether a rebuild is under way or has failed. Older nodes use these names."""
-    return [f"sale:{{{slug}}}:{name}" for name in ("snapshot", "marks", "turn", "failed")]
+    """The snapshot, the seen keys, a rebuild under way, one that failed, and the queue. Older nodes use these names."""
+    return [f"sale:{{{slug}}}:{name}" for name in ("snapshot", "marks", "turn", "failed", "queue")]
 
 
 def _level_fields(levels: Mapping[str, Level]) -> dict[str, str]:

@@ -4,13 +4,11 @@ import uuid
 from dataclasses import dataclass, field
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 
 from shop.catalog.models import ProductImage
@@ -21,6 +19,7 @@ from shop.sales.models import Offer, Sale
 from shop.snapshots.reading import current_availability
 
 from .basket import MOST_LINES, Basket, keep_basket, read_basket
+from .sharing import posted_from_a_shared_page
 from .shelf import cached_pictures
 
 
@@ -42,16 +41,10 @@ class Parcel:
     sale: Sale
     lines: list[Line] = field(default_factory=list)
 
-    @property
-    def total(self) -> int:
-        return self.sale.shipping_fee + sum(line.total for line in self.lines)
 
-
-@csrf_exempt  # The sale's page is cached, and so has no token. The browser says where the form came from.
+@posted_from_a_shared_page
 @require_POST
 def add(request: HttpRequest, slug: str) -> HttpResponse:
-    if request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin":
-        raise PermissionDenied
     availability, basket = current_availability(slug), read_basket(request)
     offer = availability.offers.get(request.POST.get("sku", ""))
     if offer is None:

@@ -23,7 +23,7 @@ class BuyForm(forms.Form):
         skus, units = request.GET.getlist("sku"), request.GET.getlist("units")
         if not 1 <= len(skus) <= MOST_LINES or not availability.offers.keys() >= set(skus):
             raise NotFound(_("That product is not in this sale."))
-        super().__init__(request.POST if request.method == "POST" else None, initial={"key": key_in(request)})
+        super().__init__(request.POST if request.method == "POST" else None, initial={"key": key_of(request)})
 
         self.field_names: dict[str, str] = {}  # By SKU.
         for number, (sku, count) in enumerate(dict(zip_longest(skus, units[: len(skus)], fillvalue="1")).items(), 1):
@@ -36,7 +36,9 @@ class BuyForm(forms.Form):
         return {sku: self.cleaned_data[name] for sku, name in self.field_names.items()}
 
 
-def key_in(request: HttpRequest) -> str:
-    """The idempotency key in the page's address, or nothing."""
+def key_of(request: HttpRequest) -> str:
+    """The idempotency key that the form sent, or else the one in the page's address, or nothing."""
+    if sent := request.POST.get("key", "").strip():
+        return sent
     key = request.GET.get("key", "")
     return key if re.fullmatch(r"[\w-]{1,64}", key, re.ASCII) else ""

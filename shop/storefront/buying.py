@@ -6,6 +6,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -14,7 +15,7 @@ from shop.checkout.placing import place_order
 from shop.checkout.refusals import KeyReused
 from shop.checkout.request import OrderRequest
 from shop.infra.error_pages import render_with_refusal
-from shop.infra.refusals import NotSignedIn, Refusal
+from shop.infra.refusals import Busy, NotSignedIn, Refusal, Unavailable
 from shop.orders.models import Order
 from shop.snapshots.availability import Availability
 from shop.snapshots.reading import read_snapshot
@@ -23,8 +24,9 @@ from shop.waiting.line import State
 from shop.waiting.room import find_place
 
 from .basket import keep_basket, read_basket
-from .buy_form import BuyForm, key_in
+from .buy_form import BuyForm, key_of
 from .shelf import cached_pictures
+from .words import QUEUE_WORDS
 
 
 @never_cache
@@ -37,18 +39,17 @@ def buy(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _buy(request: HttpRequest, slug: str, buyer: Identity) -> HttpResponse:
-    key = request.POST.get("key", "").strip() or key_in(request)
+    key = key_of(request)
     availability = read_snapshot(slug, digest=key_digest(buyer.user_id, key))
-    may_have_ordered = availability.key_was_seen or availability.keys_are_missing
     form, refusal = BuyForm(request, availability), None
     if form.is_valid():
         try:
             return _place(request, OrderRequest(buyer, slug, key, form.quantities), availability)
-        except NotSignedIn:
+        except (NotSignedIn, Busy, Unavailable):  # Each has a page of its own, and the last two try again.
             raise
         except Refusal as error:
             refusal = error
-    elif may_have_ordered and (order := _order_made(buyer, key_in(request))):
+    elif availability.may_have_ordered and (order := _order_made(buyer, key)):
         # They went back. A redirect would trap the Back button.
         buyer.confirm()
         return render_with_refusal(request, "storefront/ordered.html", {"order": order}, None)
@@ -63,7 +64,14 @@ def _buy(request: HttpRequest, slug: str, buyer: Identity) -> HttpResponse:
         query["key"] = uuid.uuid4().hex
         return redirect(reverse("buy", args=[slug], query=query))
 
-    context = {"sale": availability.sale, "form": form, "lines": _lines(form, availability), "place": place}
+    context = {
+        "sale": availability.sale,
+        "sale_state": availability.sale.state(timezone.now()),
+        "form": form,
+        "lines": _lines(form, availability),
+        "place": place,
+        "queue_words": QUEUE_WORDS,
+    }
     return render_with_refusal(request, "storefront/buy.html", context, refusal)
 
 
@@ -86,6 +94,7 @@ def _lines(form: BuyForm, availability: Availability) -> list[dict[str, object]]
     pictures = cached_pictures(offer.product_id for offer in offers.values())
     return [
         {
+            "sku": sku,
             "offer": offer,
             "level": availability.levels[sku],
             "image": pictures.get(offer.product_id),

@@ -1,21 +1,17 @@
 """Public pages. They are the same for everyone and never touch the session, so that NGINX may cache them."""
 
-from datetime import datetime
-
 from django.db.models import Min, Prefetch, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from shop.catalog.currency import currency_mismatch
-from shop.infra.edge import shared_for_a_second
 from shop.infra.refusals import Unavailable
-from shop.pages.links import written_pages
 from shop.sales.models import Offer, Sale, SaleState
 from shop.snapshots.reading import current_availability
 
+from .sharing import shared_page
 from .shelf import shelf_of
 
 SALES_ON_HOME = 50
@@ -52,11 +48,10 @@ def sale(request: HttpRequest, slug: str) -> HttpResponse:
     availability, now = current_availability(slug), timezone.now()
     sale = get_object_or_404(Sale, slug=slug)
     offers = sale.offers.select_related("variant__product").prefetch_related("variant__product__images")
-    context = {"sale": sale, "shelf": shelf_of(offers, availability.levels), "version": availability.version(now)}
+    context = {
+        "sale": sale,
+        "shelf": shelf_of(offers, availability.levels),
+        "is_sold_out": availability.is_sold_out(now),
+        "version": availability.version(now),
+    }
     return shared_page(request, "storefront/sale.html", context, now)
-
-
-def shared_page(request: HttpRequest, template: str, context: dict[str, object], read_at: datetime) -> HttpResponse:
-    # An old copy is better than a stampede, and a sale's page brings itself up to date.
-    page = render_to_string(template, {**context, "written_pages": written_pages()}, request)
-    return HttpResponse(page, headers=shared_for_a_second(read_at, while_refilling=30))

@@ -1,62 +1,107 @@
-"""The waiting room's page. The browser asks for it again when told to, with or without JavaScript."""
+"""The waiting room's pages. See docs/waiting-room.md.
 
-import math
+Most shoppers get the shared page, and its script asks `ticket`. `own_place` is for those without JavaScript, and for
+solving a challenge.
+"""
+
+from dataclasses import asdict
+from datetime import datetime
 
 from django.contrib.auth.views import redirect_to_login
-from django.db import OperationalError
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
-from redis import RedisError
+from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.http import require_http_methods, require_safe
 
 from shop.accounts.identity import Identity
-from shop.infra.error_pages import refusal_page, render_with_refusal
-from shop.infra.refusals import Busy, NotSignedIn, Refusal, Unavailable
+from shop.infra.error_pages import render_with_refusal
+from shop.infra.problems import problem
+from shop.infra.refusals import NotSignedIn, Refusal
 from shop.snapshots.availability import Availability
-from shop.snapshots.reading import read_snapshot
+from shop.snapshots.reading import current_availability, read_snapshot
+from shop.waiting import line
 from shop.waiting.challenges import get_challenge, issue_challenge
 from shop.waiting.line import Place, State
+from shop.waiting.progress import Queue, Status
+from shop.waiting.refusals import ChallengeRequired
 from shop.waiting.room import find_place, join_queue
 
-OUTAGE_RETRY_SECONDS = 15
+from .queue_news import news
+from .sharing import posted_from_a_shared_page, shared_page
+from .words import QUEUE_WORDS
+
+TEMPLATE = "storefront/waiting.html"
+# Without JavaScript, a page that has no place must still notice that the sale has come back.
+IDLE_REFRESH_SECONDS = 20
 
 
-@never_cache
+@posted_from_a_shared_page
 @require_http_methods(["GET", "HEAD", "POST"])
 def waiting_room(request: HttpRequest, slug: str) -> HttpResponse:
+    if request.method == "POST":  # Its form has no action, so that the address keeps what the shopper came for.
+        return own_place(request, slug)
+    availability, now = current_availability(slug), timezone.now()
+    return shared_page(request, TEMPLATE, _context(availability, now, None), now)
+
+
+@posted_from_a_shared_page
+@never_cache
+@require_http_methods(["GET", "POST"])
+def ticket(request: HttpRequest, slug: str) -> HttpResponse:
+    """POST joins, and GET asks."""
     try:
-        return _waiting_room(request, slug, Identity.from_session(request.session))
+        shopper = Identity.from_session(request.session)
+        step = join_queue if request.method == "POST" else find_place
+        return JsonResponse(vars(step(read_snapshot(slug), shopper)))
+    except Refusal as refusal:
+        return problem(refusal)
+
+
+@require_safe
+@cache_control(public=True, max_age=30)
+def draw(request: HttpRequest, slug: str, part: int) -> HttpResponse:
+    availability = read_snapshot(slug)
+    if part < line.DRAW_PARTS and availability.sale.queue_rate and (lots := line.part_of_draw(availability, part)):
+        return JsonResponse(lots)
+    raise Http404
+
+
+@posted_from_a_shared_page
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def own_place(request: HttpRequest, slug: str) -> HttpResponse:
+    here = reverse("own_place", args=[slug], query=request.GET)
+    try:
+        return _own_place(request, read_snapshot(slug), Identity.from_session(request.session), here)
     except NotSignedIn:
-        return redirect_to_login(request.get_full_path())
-    except (RedisError, OperationalError, Busy):
-        # Without JavaScript, an error page that stood still would cost the shopper their turn.
-        response = refusal_page(request, Unavailable())
-        response["Refresh"] = OUTAGE_RETRY_SECONDS
-        return response
+        return redirect_to_login(here)
 
 
-def _waiting_room(request: HttpRequest, slug: str, shopper: Identity) -> HttpResponse:
-    availability, refusal = read_snapshot(slug), None
+def _own_place(request: HttpRequest, availability: Availability, shopper: Identity, here: str) -> HttpResponse:
+    refusal, solution, now = None, request.POST.get("solution", ""), timezone.now()
     if request.method == "POST":
         try:
-            join_queue(availability, shopper, solution=request.POST.get("solution", ""))
-            return redirect(request.get_full_path())
+            join_queue(availability, shopper, solution=solution)
+            return redirect(here)
         except NotSignedIn:
             raise
         except Refusal as error:
             refusal = error
 
-    place = find_place(availability, shopper)
-    if place.state == State.ADMITTED and (wanted := _wanted(request, availability)):
-        return redirect(reverse("buy", args=[slug], query=wanted))
+    place = find_place(availability, shopper, polls=True)
+    context = _context(availability, now, place)
+    if context["may_choose"] and (wanted := _wanted(request, availability)):
+        return redirect(reverse("buy", args=[availability.sale.slug], query=wanted))
 
-    context = _context(availability, place)
-    if place.is_lacking and (challenge := issue_challenge(availability.sale, shopper)) is not None:
-        context |= {"challenge": challenge, "challenge_template": get_challenge().template}
-    return render_with_refusal(request, "storefront/waiting.html", context, refusal)
+    if context["may_join"] and (challenge := issue_challenge(availability.sale, shopper)) is not None:
+        # It was probably too old. The page solves this new one and sends it, but only once.
+        renews = isinstance(refusal, ChallengeRequired) and bool(solution) and "renewed" not in request.POST
+        context |= {"challenge": challenge, "challenge_template": get_challenge().template, "renews": renews}
+    if not context["may_join"]:
+        context["refresh"] = f"{place.retry_after or IDLE_REFRESH_SECONDS}; url={here}"
+    return render_with_refusal(request, TEMPLATE, context, refusal)
 
 
 def _wanted(request: HttpRequest, availability: Availability) -> QueryDict | None:
@@ -64,19 +109,35 @@ def _wanted(request: HttpRequest, availability: Availability) -> QueryDict | Non
     query = request.GET.copy()
     if len(availability.offers) == 1:
         query.setlist("sku", list(availability.offers))
-        return query
     skus = query.getlist("sku")
     is_there = skus and all(sku in availability.offers and availability.levels[sku].available for sku in skus)
     return query if is_there else None
 
 
-def _context(availability: Availability, place: Place) -> dict[str, object]:
+def _context(availability: Availability, now: datetime, place: Place | None) -> dict[str, object]:
+    """`place` is None for the page that everyone shares."""
+    sale, queue = availability.sale, Queue.of(availability, now)
     levels, offers = availability.levels, sorted(availability.offers.items(), key=lambda item: item[1].id)
+    shown = place or Place(State.OUTSIDE if queue else State.ADMITTED)
+    is_over = availability.is_sold_out(now) or sale.state(now) == Status.ENDED.value
     return {
-        "sale": availability.sale,
-        "sale_state": availability.sale.state(timezone.now()),
-        "place": place,
-        "minutes": math.ceil((place.estimate or 0) / 60),
-        "units_unsold": sum(level.available + level.held for level in levels.values()),
+        "sale": sale,
+        "sale_state": sale.state(now),
+        "place": shown,
+        "news": news(availability, queue, shown, now),
+        "may_join": shown.is_lacking and not is_over,
+        "may_choose": shown.state == State.ADMITTED and not is_over,
         "shelf": [(sku, offer, levels[sku]) for sku, offer in offers],
+        "queue_words": QUEUE_WORDS,
+        "for_the_script": {
+            "place": place and asdict(place),
+            "version": availability.version(now),
+            "sale": {
+                "state": sale.state(now),
+                "starts_at": sale.starts_at,
+                "ends_at": sale.ends_at,
+                "queue": queue and queue.model_dump(),
+                "offers": [{"sku": sku, **levels[sku]._asdict()} for sku, _ in offers],
+            },
+        },
     }

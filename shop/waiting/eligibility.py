@@ -4,6 +4,7 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from shop.accounts.identity import Identity
+from shop.infra.refusals import NotSignedIn
 from shop.infra.statements import call, refused_with, send
 from shop.snapshots.availability import SaleTerms
 
@@ -13,12 +14,11 @@ INELIGIBLE = {refusal.code: refusal for refusal in (EmailNotVerified, TooManyLap
 
 
 def confirm_eligible(sale: SaleTerms, shopper: Identity) -> None:
-    """By the same function that checkout uses, in shop/checkout/checks.sql."""
-    shopper.confirm()
-    terms = {"sale": sale.id, "lapse_limit": sale.lapse_limit}
+    """In one round trip. The function is in shop/checkout/checks.sql."""
+    who = {"customer": shopper.user_id, "session_hash": shopper.session_hash}
     try:
-        send(call("check_eligible", customer=shopper.user_id, **terms, moment=timezone.now()))
+        send(call("check_joining", **who, sale=sale.id, lapse_limit=sale.lapse_limit, moment=timezone.now()))
     except DatabaseError as error:
-        if refusal := INELIGIBLE.get(refused_with(error) or ""):
+        if refusal := {**INELIGIBLE, NotSignedIn.code: NotSignedIn}.get(refused_with(error) or ""):
             raise refusal from error
         raise

@@ -12,6 +12,11 @@ class NotInQueue(NotAdmitted):
     message = gettext_noop("You have no place in this sale's queue, or your turn is over. Join the queue.")
 
 
+class KeptForOthers(Refusal):
+    code = "all_held"
+    message = gettext_noop("There are not enough units: some are kept for other shoppers whose turn it is.")
+
+
 class SaleEnded(Refusal):
     code = "not_open"
     message = gettext_noop("This sale has ended.")

@@ -1,54 +1,73 @@
-"""Joining a sale's queue and asking for one's place. Only a first join costs SQL."""
+"""Joining a sale's queue, asking for one's place, and using one's turn. Only joining costs SQL."""
 
 import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal
 
 from django.db import OperationalError
 from django.utils import timezone
 from redis import RedisError
 
 from shop.accounts.identity import Identity
-from shop.infra.refusals import Refusal
+from shop.infra.refusals import Busy, Refusal
 from shop.sales.models import SaleState
 from shop.snapshots.availability import Availability
 from shop.snapshots.reading import read_snapshot
 
 from . import line
 from .challenges import check_solution
-from .eligibility import confirm_eligible
+from .eligibility import INELIGIBLE, confirm_eligible
 from .line import Place, State
-from .refusals import SaleEnded
+from .refusals import ChallengeRequired, KeptForOthers, NotAdmitted
 
 log = logging.getLogger(__name__)
 
-
-def find_place(availability: Availability, shopper: Identity) -> Place:
-    sale = availability.sale
-    # The line hears of a sell-out too, so that it stands still, and keeps its order in case of a restock.
-    place = line.ask(availability, shopper.user_id) if sale.queue_rate else Place(State.ADMITTED, position=0)
-    state = sale.state(timezone.now())
-    if state != SaleState.UPCOMING and not any(each.available or each.held for each in availability.levels.values()):
-        return Place(State.SOLD_OUT)
-    if state == SaleState.ENDED:
-        raise SaleEnded
-    return place
+WAIT_SECONDS = 2
 
 
-def join_queue(availability: Availability, shopper: Identity, *, solution: str = "") -> Place:
-    """Joining again changes nothing, until the turn is over."""
-    place = find_place(availability, shopper)
-    if not place.is_lacking:
-        return place
-    if availability.sale.asks_challenge:
-        check_solution(availability.sale, shopper, solution)
-    confirm_eligible(availability.sale, shopper)
-    return line.ask(availability, shopper.user_id, join=True)
+def find_place(availability: Availability, shopper: Identity, *, polls: bool = False) -> Place:
+    """Places are kept when a sale has sold out or ended, in case staff bring it back."""
+    if not availability.sale.queue_rate:
+        return Place(State.ADMITTED, position=0)
+    return line.ask(availability, shopper.user_id, polls=polls)
 
 
-def update_admission(slug: str, availability: Availability | None = None) -> None:
-    """Call it after a committed change that stops or starts admission, so that it counts from now."""
+def join_queue(availability: Availability, shopper: Identity, *, solution: str = "", polls: bool = False) -> Place:
+    """Joining again changes nothing, until the turn is over. Nobody joins a sale that has sold out or ended."""
+    sale, now = availability.sale, timezone.now()
+    if not sale.queue_rate or availability.is_sold_out(now) or sale.state(now) == SaleState.ENDED:
+        return find_place(availability, shopper, polls=polls)
     try:
-        availability = availability or read_snapshot(slug)
-        if availability.sale.queue_rate:
-            line.advance(availability)
-    except (RedisError, OperationalError, Refusal) as error:  # The next shopper to ask will tell it.
-        log.warning("admission_not_updated", extra={"error": error})
+        if sale.asks_challenge:
+            check_solution(sale, shopper, solution)
+        confirm_eligible(sale, shopper)
+    except (ChallengeRequired, *INELIGIBLE.values()):
+        if (place := find_place(availability, shopper, polls=polls)).is_lacking:
+            raise
+        return place
+    return line.ask(availability, shopper.user_id, join=True, polls=polls)
+
+
+@contextmanager
+def using_turn(availability: Availability, shopper: Identity, *, units: int) -> Iterator[None]:
+    """Around the writing of an order and the publishing of its stock."""
+    give_up_at = time.monotonic() + WAIT_SECONDS
+    # Whether there are enough may depend on orders that are being written.
+    while (answer := line.order(availability, shopper.user_id, units, "begin")) == "wait":
+        if time.monotonic() > give_up_at:
+            raise Busy
+        time.sleep(0.02)
+    if answer != "go":
+        raise NotAdmitted if answer == "no_turn" else KeptForOthers
+
+    outcome: Literal["placed", "failed"] = "failed"
+    try:
+        yield
+        outcome = "placed"
+    finally:
+        try:
+            line.order(read_snapshot(availability.sale.slug), shopper.user_id, units, outcome)
+        except (RedisError, OperationalError, Refusal) as error:  # The order stands. Its turn will run out.
+            log.warning("turn_not_ended", extra={"error": error})

@@ -9,11 +9,12 @@ from shop.infra.redis import state_redis
 from shop.sales.models import Sale
 from shop.snapshots import store
 from shop.snapshots.reading import current_availability
-from shop.waiting import line, room
+from shop.waiting import clock, line, room
 from tests.support.selling import make_buyers, make_sale
 
 SLOW = 0.001
 STEP = 1000  # Seconds between admissions at that rate.
+OUTAGE = 2_000_000
 
 
 def make_queue(*, stock=100, **terms):
@@ -24,8 +25,8 @@ def join(buyer):
     return room.join_queue(current_availability("drop"), Identity.of(buyer))
 
 
-def place_of(buyer):
-    return room.find_place(current_availability("drop"), Identity.of(buyer))
+def place_of(buyer, **how):
+    return room.find_place(current_availability("drop"), Identity.of(buyer), **how)
 
 
 def line_up(count):
@@ -49,8 +50,28 @@ def change_sale(**terms):
 def pass_time(seconds):
     """Move the opening and every time that Redis holds into the past."""
     change_sale(starts_at=F("starts_at") - timedelta(seconds=seconds))
-    redis, (_, door, turns, due) = state_redis(), line.keys(Sale.objects.get().id)
-    redis.hincrbyfloat(door, "clock", -seconds)
-    for key in (turns, due):
-        for shopper in redis.hkeys(key):
-            redis.hincrbyfloat(key, shopper, -seconds)
+    age_queue(Sale.objects.get(slug="drop").id, seconds)
+
+
+def age_queue(sale_id, seconds):
+    redis, keys = state_redis(), {key.rpartition(":")[2]: key for key in line.keys(sale_id)}
+    changes = redis.pipeline()
+    for field, value in redis.hgetall(keys["door"]).items():
+        if field in {b"clock", b"stopped_at", b"resumed_at", b"rolled_at", b"last_turn_ends"} and float(value):
+            changes.hincrbyfloat(keys["door"], field, -seconds)
+    for name in ("turns", "due", "called"):
+        for shopper in redis.hkeys(keys[name]):
+            changes.hincrbyfloat(keys[name], shopper, -seconds)
+    for name in ("kept_until", "ordering"):
+        for shopper in redis.zrange(keys[name], 0, -1):
+            changes.zincrby(keys[name], -seconds, shopper)
+    changes.execute()
+
+
+def wait(seconds, *, asking=()):
+    """With the clock ticking, while these shoppers keep their pages open."""
+    sale_id = Sale.objects.get(slug="drop").id
+    for _ in range(seconds):
+        age_queue(sale_id, 1)
+        clock.tick("drop")
+        positions(asking)

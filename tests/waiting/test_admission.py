@@ -66,7 +66,7 @@ def test_no_admissions_pile_up_during_a_pause_in_which_nobody_asks(staff_sets):
 
 
 @pytest.mark.parametrize("ending", ["cancelled", "lapsed"])
-def test_the_door_stands_still_while_all_is_held_and_a_returned_unit_goes_to_the_next_in_line(ending):
+def test_nobody_is_admitted_while_all_is_held_and_a_returned_unit_goes_to_the_next_in_line(ending):
     make_queue(stock=1)
     first, *waiting = line_up(4)
     order = buy(first)
@@ -80,28 +80,6 @@ def test_the_door_stands_still_while_all_is_held_and_a_returned_unit_goes_to_the
     with pytest.raises(NotAdmitted):
         buy(waiting[1])
     assert buy(waiting[0]).status == "held"
-
-
-def test_one_returned_unit_does_not_use_up_the_turns_of_a_crowd():
-    make_queue(stock=1)
-    first, *waiting = line_up(20)
-    order = buy(first)
-    change_sale(queue_rate=1000)
-    cancel_order(order_id=order.id, customer_id=first.pk)
-    assert place_of(waiting[-1]).position == 18
-    pass_time(10)
-    assert 8 < place_of(waiting[-1]).position <= 16
-
-
-def test_when_all_is_paid_for_everyone_is_told_and_a_restock_finds_the_line_as_it_was():
-    sale = make_queue(stock=1)
-    first, *waiting = line_up(3)
-    order = buy(first)
-    with transaction.atomic():
-        pay_order(order)
-    assert {place_of(buyer).state for buyer in (first, *waiting)} == {join(make_buyer()).state} == {"sold_out"}
-    adjust_stock(offer=sale.offers.get(), units=5, reason="Found more")
-    assert positions(waiting) == [1, 2]
 
 
 def test_turns_of_shoppers_who_never_show_up_lapse_and_the_queue_moves_on():
@@ -122,12 +100,13 @@ def test_joining_again_does_not_lengthen_a_turn():
     assert 0 < join(buyer).turn_left <= 200
 
 
-def test_nobody_misses_a_turn_for_asking_as_told(settings):
+def test_nobody_is_passed_over_for_asking_as_told(settings):
     settings.QUEUE_ASKS_PER_SECOND = SLOW  # As in a vast crowd, asks are much further apart than a turn is long.
-    make_queue()
+    make_queue(stock=1)
     _, second, third = line_up(3)
-    told = place_of(third).retry_after
-    pass_time(2 * STEP)
-    assert place_of(second).turn_left == 120  # Early, which gains no time. This ask admits the third too.
-    pass_time(told - 2 * STEP)
-    assert [place_of(second).state, place_of(third).state] == ["turn_over", "admitted"]
+    told = place_of(second, polls=True).retry_after
+    assert told > 2 * STEP
+    for seconds in (STEP, told - STEP):
+        pass_time(seconds)
+        assert place_of(third).position == 1
+    assert place_of(second).turn_left == 120

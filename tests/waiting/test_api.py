@@ -9,6 +9,9 @@ from django.test import Client
 from django.utils import timezone
 
 from shop.demo.people import sign_in
+from django.db import transaction
+from shop.orders.models import Order
+from shop.orders.steps import pay_order
 from shop.sales.models import Sale
 from shop.snapshots import store
 from shop.waiting.challenges.proof_of_work import ProofOfWork
@@ -40,12 +43,26 @@ def test_asking_and_being_turned_away_cost_no_sql(monkeypatch, django_assert_num
     line_up(1)
     shopper = Shopper()
     shopper.force_login(shopper.user)
-    shopper.post(QUEUE)
+    shopper.get("/sales/drop/queue/place/")
+    with django_assert_num_queries(1):
+        shopper.post(QUEUE)
     with django_assert_num_queries(0):
-        assert shopper.get(QUEUE).json()["state"] == shopper.post(QUEUE).json()["state"] == "waiting"
-        assert "You are number" in shopper.get("/sales/drop/queue/").text
+        assert shopper.get(QUEUE).json()["state"] == shopper.get("/sales/drop/queue/ticket/").json()["state"] == "waiting"
+        assert "<strong>1</strong> of 1" in shopper.get("/sales/drop/queue/place/").text
         for _ in range(2):
             assert problem(shopper.order(key="k")) == (403, "not_admitted")
+
+
+def test_once_all_is_paid_for_everyone_is_told_so():
+    make_queue(stock=1)
+    winner, waiting, newcomer = Shopper(), Shopper(), Shopper()
+    for shopper in (winner, waiting):
+        shopper.post(QUEUE)
+    winner.order()
+    with transaction.atomic():
+        pay_order(Order.objects.get())
+    for answer in (winner.get(QUEUE), waiting.get(QUEUE), newcomer.post(QUEUE)):
+        assert answer.json().items() >= {"state": "sold_out", "position": None, "retry_after": 0}.items()
 
 
 def test_a_sale_with_no_waiting_room_admits_everyone():

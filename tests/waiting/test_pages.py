@@ -1,19 +1,24 @@
+import re
 from datetime import timedelta
 
 import pytest
 from django.test import Client
 from django.utils import timezone
+from django.utils.html import strip_tags
 from redis import RedisError
 
 from shop.accounts.models import User
 from shop.catalog.models import Product
 from shop.infra.sessions import SessionStore
+from shop.inventory.moving import adjust_stock
 from shop.orders.models import Order
+from shop.waiting import clock
 from tests.support.selling import make_buyer
 
 from .crowd import STEP, change_sale, line_up, make_queue, pass_time
 
-ROOM, BUY = "/sales/drop/queue/", "/sales/drop/buy/?sku=A"
+ROOM, OWN, TICKET = (f"/sales/drop/queue/{page}" for page in ("", "place/", "ticket/"))
+BUY = "/sales/drop/buy/?sku=A"
 FORM = {"quantity": 1, "key": "k"}
 
 
@@ -23,6 +28,21 @@ def signed_in(client):
     return client
 
 
+def shown(response):
+    """Less what only scripts read, and what is hidden."""
+    return strip_tags(re.sub(r"<script.*?</script>|<(form|a|p)\b[^>]* hidden>.*?</\1>", "", response.text, flags=re.S))
+
+
+def test_the_page_is_the_same_for_everyone_and_names_its_sale(signed_in):
+    make_queue(name="Night <drop>")
+    line_up(1)
+    signed_in.post(TICKET)
+    mine, anyones = signed_in.get(ROOM), Client().get(ROOM)
+    assert mine.text == anyones.text
+    assert ("public" in mine["Cache-Control"], mine.cookies, mine.get("Vary")) == (True, {}, None)
+    assert "Night &lt;drop&gt;" in shown(mine)
+
+
 def test_the_buy_form_sends_a_shopper_with_no_turn_to_the_room_and_the_room_sends_them_back(signed_in):
     make_queue(stock={"A": 5, "B": 5})
     line_up(1)
@@ -30,17 +50,18 @@ def test_the_buy_form_sends_a_shopper_with_no_turn_to_the_room_and_the_room_send
     assert signed_in.get(BUY).url == signed_in.post(BUY, FORM).url == room
     assert not Order.objects.exists()
     waiting = signed_in.post(room, follow=True)
-    assert "about 17 minutes" in waiting.text
-    assert "5 left" in waiting.text
+    assert "about 17 minutes" in shown(waiting)
+    assert "5 left" in shown(waiting)
     assert "no-store" in waiting["Cache-Control"]
+    assert f'content="10; url={OWN}?sku=A"' in waiting.text
 
     pass_time(STEP)
-    assert signed_in.get(room).url == BUY
-    assert signed_in.get(ROOM).text.count(">Buy</a>") == 2
+    assert signed_in.get(f"{OWN}?sku=A").url == BUY
+    assert len(re.findall(r"Buy\b", shown(signed_in.get(OWN)))) == 2
     placed = signed_in.post(BUY, FORM).url
     pass_time(STEP)
     assert signed_in.post(BUY, FORM).url == placed == Order.objects.get().get_absolute_url()
-    assert "Your turn is over" in signed_in.get(BUY, follow=True).text
+    assert "Your turn is over" in shown(signed_in.get(OWN))
 
 
 def test_a_whole_basket_comes_through_the_room(signed_in):
@@ -54,29 +75,57 @@ def test_the_page_promises_no_more_than_it_knows(signed_in):
     make_queue(stock=1, starts_at=timezone.now() + timedelta(seconds=STEP))
     Product.objects.update(name="<b>x</b>")
     line_up(3)
-    before = signed_in.post(ROOM, follow=True).text
+    before = shown(signed_in.post(ROOM, follow=True))
     assert ("in the draw" in before, "You are number" in before, "&lt;b&gt;x" in before) == (True, False, True)
 
     change_sale(paused=True)
     pass_time(STEP)
     signed_in.force_login(make_buyer())
-    paused = signed_in.post(ROOM, follow=True).text
+    paused = shown(signed_in.post(ROOM, follow=True))
     assert ("is paused" in paused, "may not be enough" in paused, "minute" in paused) == (True, True, False)
+
+    change_sale(paused=False)
+    clock.tick("drop")
+    assert "kept for a shopper ahead" in shown(signed_in.get(OWN))
+
+
+@pytest.mark.parametrize("ending", ["has ended", "Sold out"])
+def test_a_sale_that_is_over_says_so_and_offers_no_queue(signed_in, ending):
+    sale = make_queue(stock=1)
+    line_up(1)
+    signed_in.post(TICKET)
+    if ending == "has ended":
+        change_sale(ends_at=timezone.now())
+    else:
+        adjust_stock(offer=sale.offers.get(), units=-1, reason="Broken")
+    for page in (signed_in.get(ROOM), signed_in.get(OWN), signed_in.post(ROOM, follow=True)):
+        assert (page.status_code, ending in shown(page), "Join" in shown(page)) == (200, True, False)
+    assert "Join" not in signed_in.get("/sales/drop/").text
+    assert 'http-equiv="refresh"' in signed_in.get(OWN).text
 
 
 def test_a_shopper_who_cannot_join_is_told_what_to_do(client):
     make_queue()
-    assert Client().get(ROOM).url == f"/accounts/login/?next={ROOM}"
+    assert Client().post(ROOM).url == f"/accounts/login/?next={OWN}"
+    assert Client().post(TICKET).status_code == 401
     client.force_login(User.objects.create_user("new@example.com"))
     refused = client.post(ROOM)
     assert (refused.status_code, "Get a code" in refused.text) == (403, True)
 
 
-def test_the_page_comes_back_by_itself_after_an_outage(signed_in, monkeypatch):
+@pytest.mark.parametrize("headers", [{"Sec-Fetch-Site": "same-site"}, {"Origin": "https://elsewhere.example"}])
+def test_another_site_cannot_join_for_a_shopper(signed_in, headers):
+    make_queue()
+    assert {signed_in.post(page, headers=headers).status_code for page in (ROOM, OWN, TICKET)} == {403}
+    assert signed_in.get(TICKET).json()["state"] == "outside"
+
+
+def test_a_page_comes_back_by_itself_after_an_outage(signed_in, monkeypatch):
     def fail(self):
         raise RedisError
 
     make_queue()
     monkeypatch.setattr(SessionStore, "load", fail)
-    response = signed_in.get(ROOM)
-    assert (response.status_code, response["Refresh"]) == (503, "15")
+    for page in (OWN, BUY, "/orders/"):
+        response = signed_in.get(page)
+        assert (response.status_code, 'http-equiv="refresh"' in response.text, "retry.js" in response.text) == (503, True, True)

@@ -6,11 +6,12 @@ from django.utils import timezone
 
 from shop.infra.redis import state_redis
 from shop.snapshots.reading import current_availability
-from shop.waiting import line
+from django.test import Client
+from shop.waiting import clock, line
 from tests.support.racing import race
 from tests.support.selling import make_buyer
 
-from .crowd import STEP, change_sale, join, line_up, make_queue, pass_time, place_of, positions
+from .crowd import STEP, change_sale, join, line_up, make_queue, pass_time, place_of, positions, wait
 
 
 def in_seconds(seconds):
@@ -64,7 +65,7 @@ def fill(sale, count):
 def test_ten_thousand_who_ask_as_told_stay_within_the_budget(settings, opens_in):
     fill(make_queue(starts_at=in_seconds(opens_in), queue_rate=100, paused=True), 10_000)
     availability = current_availability("drop")
-    sample = [line.ask(availability, shopper).retry_after for shopper in range(10, 10_000, 20)]
+    sample = [line.ask(availability, shopper, polls=True).retry_after for shopper in range(10, 10_000, 20)]
     assert sample == sorted(sample)
     assert 0.8 < sum(20 / seconds for seconds in sample) / settings.QUEUE_ASKS_PER_SECOND < 1
 
@@ -72,18 +73,66 @@ def test_ten_thousand_who_ask_as_told_stay_within_the_budget(settings, opens_in)
 def test_the_front_of_the_draw_is_told_to_come_back_first():
     fill(make_queue(starts_at=in_seconds(300)), 100_000)
     availability = current_availability("drop")
-    front, back = (line.ask(availability, shopper).retry_after for shopper in (1, 100_000))
+    front, back = (line.ask(availability, shopper, polls=True).retry_after for shopper in (1, 100_000))
     assert front <= 305 < 600 < back
 
 
 def test_one_ask_lets_in_a_bounded_number_and_the_next_goes_on():
-    sale = make_queue(queue_rate=1, paused=True)
-    fill(sale, 1000)
+    sale = make_queue(stock=5000, queue_rate=10, paused=True)
+    fill(sale, 2000)
     change_sale(paused=False)
     line.advance(current_availability("drop"))
     pass_time(STEP)
     availability = current_availability("drop")
-    assert [line.ask(availability, 1000).position for _ in range(5)] == [799, 599, 399, 199, 0]
+    assert [line.ask(availability, 2000).position for _ in range(4)] == [1499, 999, 499, 0]
+
+
+def public_queue():
+    clock.tick("drop")
+    return Client().get("/api/v1/sales/drop").json()["queue"]
+
+
+def test_a_ticket_and_the_public_numbers_give_the_position_as_people_leave_and_come_back():
+    make_queue(stock=1, queue_rate=1000)
+    gone, *_, last = line_up(5)
+    ticket = place_of(last).ticket
+    for step, position in [(lambda: None, 4), (lambda: wait(41), 3), (lambda: place_of(gone), 4)]:
+        step()
+        queue = public_queue()
+        assert ticket - queue["serving"] + queue["back"] == place_of(last).position == position
+    assert (queue["status"], place_of(gone).ticket) == ("all_kept", None)
+
+
+def test_the_published_draw_turns_each_lot_into_its_ticket(client):
+    make_queue(starts_at=in_seconds(STEP))
+    early = line_up(30)
+    lots = {buyer: place_of(buyer).lot for buyer in early}
+    assert client.get("/sales/drop/queue/draw/0/").status_code == 404
+    pass_time(3 * STEP)
+    assert public_queue()["serving"] == 3
+    for buyer, lot in lots.items():
+        part = client.get(f"/sales/drop/queue/draw/{int(float(lot) * 100)}/").json()
+        found = part["first"] + part["lots"].index(lot) if lot in part["lots"] else None
+        assert found == place_of(buyer).ticket
+    assert client.get("/sales/drop/queue/draw/100/").status_code == 404
+
+
+def test_putting_off_a_sale_that_has_opened_lets_no_lot_pass_those_in_line():
+    make_queue()
+    waiting = line_up(3)[1:]
+    change_sale(starts_at=in_seconds(STEP))
+    assert positions(waiting + line_up(2)) == [1, 2, 3, 4]
+    assert not public_queue()["draws"]
+
+
+def test_the_clock_leaves_a_queue_alone_once_it_is_empty_or_its_sale_is_over():
+    make_queue()
+    for end in (partial(pass_time, STEP), partial(change_sale, ends_at=timezone.now())):
+        line_up(1)
+        assert state_redis().smembers(line.MOVING) == {b"drop"}
+        end()
+        clock.tick("drop")
+        assert not state_redis().exists(line.MOVING)
 
 
 def test_a_queue_outlives_the_wait_for_its_opening_but_not_for_ever():

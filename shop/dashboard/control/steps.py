@@ -16,7 +16,7 @@ from shop.infra.quarantine import is_quarantined
 from shop.inventory.moving import adjust_stock
 from shop.sales.models import Offer, Sale
 from shop.snapshots import store
-from shop.waiting.room import update_admission
+from shop.waiting.clock import tick_if_possible
 
 
 class NothingToDo(Exception):
@@ -68,7 +68,7 @@ def change_stock(sale: Sale, *, by: User, offer: Offer, units: int, reason: str,
 def announce_change(slug: str) -> None:
     """Once the transaction commits, the page, the sockets and the waiting room learn of the sale's new terms."""
     transaction.on_commit(partial(store.expire, slug))
-    transaction.on_commit(partial(update_admission, slug))
+    transaction.on_commit(partial(tick_if_possible, slug))
 
 
 def _change(sale: Sale, by: User, text: str, *, only_if: Q, **changes: Any) -> bool:

@@ -83,9 +83,7 @@ def _insert(function: Callable[..., object], messages: Mapping[str, Mapping[str,
     transaction.on_commit(log)
 
 
-def enqueue_mail(
-    *, key: str, to: Iterable[str], subject: str, text: str, html: str = "", urgent: bool = False
-) -> None:
+def enqueue_mail(*, key: str, to: Iterable[str], subject: str, text: str, html: str = "", urgent: bool = False) -> None:
     """Send a mail if the caller's transaction commits. It is `urgent` if someone is waiting for it, as for a code."""
     if isinstance(to, str):
         raise TypeError("to= takes a list of addresses, not one string.")

@@ -1,5 +1,5 @@
 -- Answer with the snapshot, with the duty to rebuild it, or with nothing while another reader rebuilds it.
-local snapshot, seen_keys, rebuilding, failed = unpack(KEYS)
+local snapshot, seen_keys, rebuilding, failed, queue = unpack(KEYS)
 local rebuild_every_ms, usable_for_ms, key = ARGV[1], tonumber(ARGV[2]), ARGV[3]
 
 local time = redis.call('TIME')
@@ -27,6 +27,7 @@ end
 local fields = {}
 if #ARGV == 3 or not string.find(redis.call('HGET', snapshot, 'sale'), '"queue_rate":null', 1, true) then
   fields = all_fields()
+  fields.queue = redis.call('GET', queue) or nil
 else
   local names = {'sale', 'revision', 'keys_missing', unpack(ARGV, 4)}
   for i, value in ipairs(redis.call('HMGET', snapshot, unpack(names))) do fields[names[i]] = value or nil end

@@ -23,7 +23,9 @@ def post(destination: str, body: bytes, headers: dict[str, str]) -> int:
         connection.timeout = ANSWER_SECONDS
         alarm.start()
         try:
-            connection.request("POST", url.request_uri, body, {"Host": str(url.netloc), **headers}, preload_content=False)
+            connection.request(
+                "POST", url.request_uri, body, {"Host": str(url.netloc), **headers}, preload_content=False
+            )
             with closing(connection.getresponse()) as answer:
                 return answer.status
         finally:

@@ -27,6 +27,7 @@ if (crypto.subtle) {
     form.elements.solution.value = btoa(JSON.stringify({ challenge, solution: await solving }));
     form.submit();
   });
+  if ("renews" in form.dataset) form.requestSubmit();
 } else {
   status.className = "notice error";
   status.textContent = say("insecure");

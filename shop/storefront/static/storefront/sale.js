@@ -1,8 +1,8 @@
 // Keep the sale's page true without a reload. It says the same as sale.html and _product.html.
 
-import { serverNow } from "./clock.js";
 import "./gallery.js";
 import { followSale } from "./live.js";
+import { drawCountdown, isSoldOut, offersBySku, stateOf } from "./state.js";
 import { localTime } from "./times.js";
 import { say, stockText, write } from "./words.js";
 
@@ -12,11 +12,13 @@ const lag = Math.random() * SPREAD_MS;
 
 const shelf = document.querySelector("#shelf");
 const tag = document.querySelector(".opening .tag");
-const countdown = document.querySelector(".countdown");
+const toTheRoom = document.querySelector("#to-the-room");
 const forms = shelf.querySelectorAll("form");
 const choices = new Map([...shelf.querySelectorAll("[data-sku]")].map((choice) => [choice.dataset.sku, choice]));
 
+let isReachable = true;
 let sale = {
+  queue: Boolean(toTheRoom),
   state: shelf.dataset.state,
   starts_at: shelf.dataset.startsAt,
   ends_at: shelf.dataset.endsAt,
@@ -25,20 +27,18 @@ let sale = {
   )),
 };
 
-function stateAt(now) {
-  if (Number.isNaN(now) || sale.state === "ended") return sale.state;
-  if (now >= Date.parse(sale.ends_at)) return "ended";
-  if (sale.state === "paused") return "paused";
-  return now < Date.parse(sale.starts_at) + lag ? "upcoming" : "open";
-}
-
 function drawState() {
-  const state = stateAt(serverNow());
-  const next = { upcoming: sale.starts_at, open: sale.ends_at }[state];
-  tag.className = `tag ${state}`;
-  write(tag.firstElementChild, say(state === "open" && next ? "open_until" : state, { time: next && localTime(next) }));
-  countdown.dataset.until = next ?? "";
-  write(countdown.firstElementChild, say(state === "upcoming" ? "opens_in" : "ends_in"));
+  const state = stateOf(sale, lag);
+  const shown = state === "ended" ? state : !isReachable ? "unreachable" : isSoldOut(sale) ? "sold_out" : state;
+  const next = { upcoming: sale.starts_at, open: sale.ends_at }[shown];
+  tag.className = `tag ${shown}`;
+  write(tag.firstElementChild, say(shown === "open" && next ? "open_until" : shown, { time: next && localTime(next) }));
+  drawCountdown(sale, state);
+  const hasRoom = sale.queue && state !== "ended" && !isSoldOut(sale);
+  if (toTheRoom) toTheRoom.hidden = !hasRoom;
+  // A new product, price or waiting room needs a new page. The shopper asks for it: ten thousand must not reload at once.
+  const isCurrent = sale.offers.every(({ sku, price }) => Number(choices.get(sku)?.dataset.price) === price);
+  document.querySelector("#changed").hidden = isCurrent && Boolean(toTheRoom || !hasRoom);
   for (const form of forms) {
     const isGone = choices.get(form.elements.sku.value).dataset.available === "0";
     form.querySelector(".buy").disabled = isGone || state !== "open";
@@ -47,7 +47,7 @@ function drawState() {
 }
 
 function drawStock() {
-  const offers = new Map(sale.offers.map((offer) => [offer.sku, offer]));
+  const offers = offersBySku(sale);
   for (const [sku, choice] of choices) {
     const { available = 0, held = 0, sold = 0 } = offers.get(sku) ?? {};
     const units = available + held + sold;
@@ -56,9 +56,6 @@ function drawStock() {
     Object.assign(choice.querySelector("progress"), { max: units || 1, value: available });
     write(choice.querySelector(".stock"), stockText(offers.get(sku)));
   }
-  // A new product or price needs a new page. The shopper asks for it: ten thousand pages must not reload at once.
-  const isCurrent = sale.offers.every(({ sku, price }) => Number(choices.get(sku)?.dataset.price) === price);
-  document.querySelector("#changed").hidden = isCurrent;
 }
 
 // The buy form needs an idempotency key in its address. Making it here spares the server a redirect.
@@ -70,4 +67,4 @@ followSale(shelf.dataset.slug, Number(shelf.dataset.version), (latest) => {
   sale = latest;
   drawStock();
   drawState();
-});
+}, (can) => (isReachable = can));

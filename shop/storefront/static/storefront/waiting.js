@@ -1,42 +1,159 @@
-// Ask for this page again when the server says to, and swap in the part that changes.
+// The waiting room. The page works out its place from its ticket and the queue's public numbers, and asks the
+// server only when those say so. See docs/waiting-room.md.
+
 import { followSale } from "./live.js";
-import { showLocalTimes } from "./times.js";
-import { stockText, write } from "./words.js";
+import { news } from "./queue-news.js";
+import { drawCountdown, isSoldOut, offersBySku, stateOf } from "./state.js";
+import { askForPlace, drawTurn, isDue, pause, request, withDeadline } from "./turn.js";
+import { say, stockText, write } from "./words.js";
+
+const SMALL_CROWD = 200; // In which every new page may ask, in case its shopper has joined elsewhere.
+const DRAW_PARTS = 100;
+const DRAW_READS_A_SECOND = 5000, LONGEST_DRAW_SECONDS = 20;
 
 const room = document.getElementById("room");
-const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+const form = room.querySelector("form");
+const { slug } = room.dataset, hasChallenge = "hasChallenge" in form.dataset;
+const known = JSON.parse(document.getElementById("known").textContent);
+const memory = `queue:${slug}`;
 
-// Returns the seconds until the next ask, or 0 if the wait is over.
-async function refresh() {
-  const response = await fetch(location.href, { redirect: "manual", signal: AbortSignal.timeout(20_000) });
-  if (response.status >= 500 || response.status === 429) throw new Error(`The shop answered ${response.status}`);
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  const fresh = page.getElementById("room");
-  const seconds = Number(fresh?.dataset.retryAfter ?? 0);
-  if (seconds) {
-    showLocalTimes(fresh);
-    for (const part of [".news", ".lines"]) {
-      const [old, news] = [room.querySelector(part), fresh.querySelector(part)];
-      // Only if it differs: a screen reader reads out each change of the news.
-      if (old.textContent !== news.textContent) old.replaceChildren(...news.childNodes);
-    }
-    document.title = page.title;
+let { sale } = known;
+let place = withDeadline(known.place ?? { state: "outside" });
+let askedUnder = sale.queue; // The public numbers when `place` was asked for.
+let isReachable = true, isBusy = false, isOwed = false, joining = "", isLeaving = false;
+
+function leave(path, query = location.search) {
+  if (!isLeaving) location.replace(path + query);
+  isLeaving = true;
+}
+
+const toOwnPage = () => leave(`/sales/${slug}/queue/place/`);
+
+function take(answer) {
+  place = answer.refused ? { state: "outside" } : answer;
+  localStorage.setItem(memory, place.state);
+}
+
+async function ask(withinMs = 0) {
+  isBusy = true;
+  await pause(withinMs * Math.random()); // Or all who heard the same news would ask as one.
+  [askedUnder, isOwed] = [sale.queue, false];
+  const before = place, answer = await askForPlace(slug);
+  if (place === before) take(answer); // Unless they have joined meanwhile.
+  isBusy = false;
+  update();
+}
+
+// A lot becomes a ticket from a list that NGINX keeps. The front of the draw reads first.
+async function readDraw() {
+  isBusy = true;
+  await pause(1000 * place.lot * Math.min(sale.queue.crowd / DRAW_READS_A_SECOND, LONGEST_DRAW_SECONDS));
+  const { line, first, lots } = await request(`/sales/${slug}/queue/draw/${Math.floor(place.lot * DRAW_PARTS)}/`);
+  const index = line === place.line ? lots.indexOf(place.lot) : -1;
+  if (index < 0) return ask(500); // It has reached the front already.
+  place = { ...place, lot: null, ticket: first + index };
+  isBusy = false;
+  update();
+}
+
+async function join() {
+  if (joining) return;
+  joining = "joining";
+  update();
+  const answer = await askForPlace(slug, "POST", () => (joining = "join_retrying", update()));
+  if (answer.refused === 401) {
+    sessionStorage.setItem(memory, "join");
+    location.assign(`/accounts/login/?${new URLSearchParams({ next: location.pathname + location.search })}`);
+  } else if (answer.refused) {
+    form.submit(); // The server's own page says why not, and what to do.
+  } else {
+    askedUnder = sale.queue;
+    take(answer);
   }
-  return seconds;
+  joining = "";
+  update();
 }
 
-// The back of a long queue asks about once a minute. Stock, and the end of it, reach everyone at once by socket.
-followSale(room.dataset.slug, 0, ({ state, offers }) => {
-  const levels = new Map(offers.map((offer) => [offer.sku, offer]));
-  for (const cell of room.querySelectorAll("[data-sku]")) write(cell, stockText(levels.get(cell.dataset.sku)));
-  const isSoldOut = state !== "upcoming" && offers.every(({ available, held }) => !available && !held);
-  room.classList.toggle("is-sold-out", isSoldOut);
+function askIfNeeded() {
+  const { queue } = sale;
+  if (isBusy || isLeaving || !queue || stateOf(sale) === "ended") return;
+  const changed = (...names) => names.some((name) => queue[name] !== askedUnder?.[name]);
+  if (place.state === "admitted" && (isOwed || isDue(place) || changed("status", "back"))) return ask(1000);
+  if (place.state !== "waiting") return;
+
+  if (queue.line !== place.line) return changed("line") && ask(10_000); // Redis has lost the queue.
+  if (place.lot) return !queue.draws && readDraw();
+  if (place.ticket === null) return changed("serving", "back", "roll") && ask(Math.min(100 * place.position, 10_000));
+  if (place.ticket <= queue.serving) return Date.now() - place.heardAt > 1000 && ask(500);
+  if (place.ticket <= queue.called && queue.roll > place.roll) ask(5000);
+}
+
+// Just after an answer, the public numbers may be older than it.
+function currentPlace() {
+  const { queue } = sale;
+  if (queue?.line !== place.line || (queue === askedUnder && place.position)) return place;
+  const position = place.ticket ? Math.max(1, place.ticket - queue.serving + queue.back) : place.position;
+  return { ...place, position, crowd: queue.crowd || place.crowd };
+}
+
+function drawHeadline({ headline, number }) {
+  const element = room.querySelector(".place");
+  if (element.textContent === headline) return;
+  if (!number) return write(element, headline);
+  const at = headline.indexOf(number), large = Object.assign(document.createElement("strong"), { textContent: number });
+  element.replaceChildren(headline.slice(0, at), large, headline.slice(at + number.length));
+}
+
+// What the shopper came for, or the only offer. If it is gone, they choose from the list.
+function goToBuyForm(offers) {
+  const query = new URLSearchParams(location.search);
+  if (offers.size === 1) query.set("sku", sale.offers[0].sku);
+  if (!query.has("key")) query.set("key", crypto.getRandomValues(new Uint32Array(3)).join("-"));
+  const skus = query.getAll("sku");
+  if (skus.length && skus.every((sku) => offers.get(sku)?.available)) leave(`/sales/${slug}/buy/`, `?${query}`);
+}
+
+function update() {
+  const state = stateOf(sale), offers = offersBySku(sale), isOver = state === "ended" || isSoldOut(sale);
+  const said = news(sale, currentPlace(), isReachable);
+  drawHeadline(said);
+  write(room.querySelector(".details"), joining === "join_retrying" ? say(joining) : said.details.filter(Boolean).join(" "));
+  document.title = [said.title, room.dataset.title].filter(Boolean).join(" · ");
+  document.getElementById("keep-open").hidden = place.state !== "waiting" || state === "ended";
+  form.hidden = isOver || !sale.queue || !["outside", "turn_over"].includes(place.state);
+  write(form.querySelector("button"), say(joining ? "joining" : "join"));
+  drawCountdown(sale, state);
+  drawTurn(isOver ? {} : place, state === "open" && isReachable);
+
+  const mayChoose = state === "open" && (!sale.queue || place.state === "admitted");
+  for (const cell of room.querySelectorAll("[data-sku]")) {
+    const offer = offers.get(cell.dataset.sku);
+    write(cell, stockText(offer));
+    cell.closest("li").querySelector("a").hidden = !(mayChoose && offer?.available);
+  }
+  if (mayChoose && isReachable) goToBuyForm(offers);
+  // A challenge is made for one account, so it cannot be on a shared page.
+  if (!form.hidden && "asksChallenge" in room.dataset && !isBusy && !hasChallenge) toOwnPage();
+  askIfNeeded();
+}
+
+// The shared copy does not know what the shopper came for.
+for (const link of document.querySelectorAll(".menu a")) {
+  link.search = new URLSearchParams({ next: location.pathname + location.search });
+}
+form.addEventListener("submit", (event) => {
+  if (hasChallenge) return;
+  event.preventDefault();
+  join();
 });
+followSale(slug, known.version, (latest) => update((sale = latest)), (can) => update((isReachable = isOwed = can)));
+setInterval(update, 500);
 
-let seconds = Number(room.dataset.retryAfter);
-while (seconds) {
-  await pause(seconds);
-  // After a failure, at random, so that the crowd does not come back all at once.
-  seconds = await refresh().catch(() => 5 + Math.random() * 20);
+if (known.place) take(place);
+if (sessionStorage.getItem(memory)) { // They pressed "Join", and had to sign in first.
+  sessionStorage.removeItem(memory);
+  join();
+} else if (!known.place && sale.queue && (sale.queue.crowd < SMALL_CROWD || (localStorage.getItem(memory) ?? "outside") !== "outside")) {
+  ask();
 }
-location.reload(); // The server knows what comes next: the buy form, "sold out", or joining again.
+update();

@@ -1,6 +1,6 @@
 // The page's own language. The words are in shop/storefront/words.py.
 
-const words = JSON.parse(document.getElementById("words").textContent);
+const words = Object.assign({}, ...[...document.querySelectorAll("#words, #queue-words")].map(({ textContent }) => JSON.parse(textContent)));
 
 export const say = (word, facts) => words[word].replace(/%\((\w+)\)s/g, (_, name) => facts[name]);
 

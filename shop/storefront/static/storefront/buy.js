@@ -1,0 +1,54 @@
+// Keep the buy form true: its stock, the sale's state, and the shopper's turn.
+
+import { followSale } from "./live.js";
+import { offersBySku, stateOf } from "./state.js";
+import { askForPlace, drawTurn, isDue, pause, withDeadline } from "./turn.js";
+import { say, stockText, write } from "./words.js";
+
+const form = document.getElementById("buy");
+const notice = document.getElementById("not-now");
+const { slug, turnLeft } = form.dataset;
+
+let place = turnLeft && withDeadline({ state: "admitted", turn_left: Number(turnLeft) });
+let sale, askedUnder, isReachable = true, isAsking = false, isSent = false;
+
+// What may have stopped the turn's time, or taken the turn back.
+const circumstances = () => [isReachable, sale?.state, sale?.queue?.back].join();
+
+async function confirmTurn() {
+  isAsking = true;
+  await pause(1000 * Math.random());
+  askedUnder = circumstances();
+  const answer = await askForPlace(slug);
+  if (answer.state === "admitted") place = answer;
+  else if (!isSent) return location.replace(`/sales/${slug}/queue/${location.search}`);
+  isAsking = false;
+  draw();
+}
+
+function draw() {
+  const state = sale ? stateOf(sale) : form.dataset.state;
+  const reason = !isReachable ? "unreachable" : state !== "open" && state;
+  write(notice, reason ? say(`not_now_${reason}`) : "");
+  notice.hidden = !reason;
+  if (place) {
+    drawTurn(state === "ended" ? {} : place, !reason);
+    if (!isAsking && state !== "ended" && (isDue(place) || (sale && askedUnder !== circumstances()))) confirmTurn();
+  }
+  if (!sale) return;
+
+  const offers = offersBySku(sale), cells = [...form.querySelectorAll("[data-sku]")];
+  for (const cell of cells) write(cell, stockText(offers.get(cell.dataset.sku)));
+  form.querySelector("button.large").disabled = state !== "open" || cells.some(({ dataset }) => !offers.get(dataset.sku)?.available);
+}
+
+function show(latest) {
+  const isFirst = !sale;
+  sale = latest;
+  if (isFirst && sale.state === form.dataset.state) askedUnder = circumstances();
+  draw();
+}
+
+form.addEventListener("submit", () => (isSent = true));
+followSale(slug, 0, show, (can) => draw((isReachable = can)));
+setInterval(draw, 500);
