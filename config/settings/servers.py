@@ -68,6 +68,7 @@ AT_START: list[str] = [
     "shop.sales.quarantine.pause_sales",  # shop-only
     "shop.dashboard.currency.check_currency",  # shop-only
     "shop.pages.links.written_pages",  # shop-only
+    "shop.payments.sandbox.warn_of_test_key",  # shop-only
 ]
 
 

@@ -16,7 +16,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from .problems import CsrfFailed, problem
-from .refusals import Busy, NotFound, Refusal, ServerError, as_refusal
+from .refusals import Busy, NotFound, Refusal, ServerError, Unavailable, as_refusal
 from .views import is_api
 
 log = logging.getLogger(__name__)

@@ -15,6 +15,7 @@ urlpatterns = [
     path("orders/", orders.order_list, name="orders"),
     path("orders/<uuid:order_id>/", paying.order, name="order"),
     path("orders/<uuid:order_id>/back/", paying.back_from_gateway, name="back_from_gateway"),
+    path("orders/<uuid:order_id>/address/", paying.change_address, name="change_address"),
     path("orders/<uuid:order_id>/cancel/", orders.cancel, name="cancel"),
     path("pages/<slug:kind>/", pages.page, name="page"),
     path("pages/<slug:kind>/<int:version>/", pages.page, name="page_version"),

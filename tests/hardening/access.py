@@ -69,6 +69,7 @@ STOREFRONT = [
     Row("/orders/{held}/", buyer(200), buyer(writes(302)), ADDRESS),
     page("/orders/{paid}/", buyer(200)),
     page("/orders/{charged}/back/", buyer(writes(302))),
+    Row("/orders/{paid}/address/", buyer(200), buyer(writes(302)), ADDRESS),
     Row("/orders/{held}/cancel/", signed_in(302), buyer(writes(302))),
     Row("/pages/{kind}/", anyone(200), NOT_ALLOWED),
     Row("/pages/{kind}/{version}/", anyone(200), NOT_ALLOWED),
@@ -90,6 +91,7 @@ API = [
     Row("/api/v1/orders", signed_in(200, stranger=401), NOT_ALLOWED),
     Row("/api/v1/orders/{paid}", buyer(200, stranger=401), NOT_ALLOWED),
     Row("/api/v1/orders/{held}/cancel", NOT_ALLOWED, buyer(writes(200), stranger=401)),
+    Row("/api/v1/orders/{paid}/address", NOT_ALLOWED, buyer(writes(200), stranger=401), {"address": ADDRESS}),
     Row("/api/v1/orders/{held}/payments", NOT_ALLOWED, buyer(writes(200), stranger=401), {"address": ADDRESS}),
 ]
 
@@ -288,6 +290,10 @@ ADMIN = [
     page(f"{ROOM}live/", staff(LOOKERS, 200)),
     page(f"{ROOM}journal/", staff(LOOKERS, 200)),
     *model_pages("inventory/stockadjustment", "{adjustment}", look=LOOKERS),
+    # Pricing
+    *model_pages("pricing/shippingrate", "{shipping_rate}", look=LOOKERS, **everything(MANAGERS), edit={"fee": "1"}),
+    *model_pages("pricing/taxrate", "{tax_rate}", look=LOOKERS, **everything(MANAGERS), edit={"percent": "1"}),
+    *model_pages("pricing/discountcode", "{discount_code}", look=MANAGERS, **everything(MANAGERS), edit={"code": "B"}),
     # Orders
     *model_pages("orders/order", "{paid}", look=LOOKERS),
     action("/admin/orders/order/", "fulfil", "{paid}", {"Fulfilment", *OWNER}, look=LOOKERS),

@@ -1,15 +1,13 @@
 from datetime import timedelta
 
 import pytest
-from django.db import transaction
 from django.utils import timezone
 
 from shop.accounts.models import User
-from shop.inventory.moving import adjust_stock
-from shop.orders.steps import cancel_order, pay_order
+from shop.orders.steps import cancel_order
 from shop.waiting.refusals import NotAdmitted
 from tests.support.forms import form_of
-from tests.support.selling import buy, make_buyer, run_out_of_time
+from tests.support.selling import buy, run_out_of_time
 
 from .crowd import SLOW, STEP, change_sale, join, line_up, make_queue, pass_time, place_of, positions
 

@@ -5,11 +5,11 @@ import altcha
 import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
+from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 
 from shop.demo.people import sign_in
-from django.db import transaction
 from shop.orders.models import Order
 from shop.orders.steps import pay_order
 from shop.sales.models import Sale
@@ -47,7 +47,9 @@ def test_asking_and_being_turned_away_cost_no_sql(monkeypatch, django_assert_num
     with django_assert_num_queries(1):
         shopper.post(QUEUE)
     with django_assert_num_queries(0):
-        assert shopper.get(QUEUE).json()["state"] == shopper.get("/sales/drop/queue/ticket/").json()["state"] == "waiting"
+        assert (
+            shopper.get(QUEUE).json()["state"] == shopper.get("/sales/drop/queue/ticket/").json()["state"] == "waiting"
+        )
         assert "<strong>1</strong> of 1" in shopper.get("/sales/drop/queue/place/").text
         for _ in range(2):
             assert problem(shopper.order(key="k")) == (403, "not_admitted")

@@ -128,4 +128,8 @@ def test_a_page_comes_back_by_itself_after_an_outage(signed_in, monkeypatch):
     monkeypatch.setattr(SessionStore, "load", fail)
     for page in (OWN, BUY, "/orders/"):
         response = signed_in.get(page)
-        assert (response.status_code, 'http-equiv="refresh"' in response.text, "retry.js" in response.text) == (503, True, True)
+        assert (response.status_code, 'http-equiv="refresh"' in response.text, "retry.js" in response.text) == (
+            503,
+            True,
+            True,
+        )

@@ -2,11 +2,11 @@ from datetime import timedelta
 from functools import partial
 
 import pytest
+from django.test import Client
 from django.utils import timezone
 
 from shop.infra.redis import state_redis
 from shop.snapshots.reading import current_availability
-from django.test import Client
 from shop.waiting import clock, line
 from tests.support.racing import race
 from tests.support.selling import make_buyer
