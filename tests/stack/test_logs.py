@@ -23,7 +23,7 @@ ADDRESS = {
     "name": "Quillon Zed",
     "line1": "12 Quince Lane",
     "city": "Xanthe",
-    "postal_code": "QZ7 7ZQ",
+    "postal_code": "ZE2 9ZQ",
     "country": "GB",
 }
 CLIENTS_ID = "c1" * 16

@@ -77,16 +77,6 @@ def is_demo() -> bool:
     return bool(settings.DEMO_MODE)
 
 
-@register.simple_tag
-def currency() -> str:
-    return str(settings.CURRENCY)
-
-
-@register.filter
-def decimal(amount: int) -> str:
-    return str(amount)
-
-
 @register.filter
 def percent_off(offer: Offer) -> int:
     """Rounded down, so that it never promises too much."""
