@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
@@ -79,9 +80,7 @@ def order(request: SignedIn, order_id: UUID) -> HttpResponse:
                 order = _as_typed(request, order, lines, form, payment_form)
             except Refusal as error:  # A rule will not have this address.
                 refusal = refusal or error
-            notice = known_rates(may_query=True).for_sale(order.sale_id, order.shipping_fee, order.sale.ships_to)
-            is_provisional = notice.waits_for_address and not form.destination
-            context = {"form": form, "payment_form": payment_form, "notice": notice, "is_provisional": is_provisional}
+            context = {"form": form, "payment_form": payment_form} | _what_may_change(order, form)
 
     versions, pictures = current_versions(), cached_pictures(line.product_id for line in lines)
     context |= {"order": order, "sale": order.sale, "lines": [(line, pictures.get(line.product_id)) for line in lines]}
@@ -124,6 +123,16 @@ def change_address(request: SignedIn, order_id: UUID) -> HttpResponse:
             messages.success(request, _("The address is changed."))
             return redirect(order)
     return render_with_refusal(request, "storefront/order_address.html", {"order": order, "form": form}, refusal)
+
+
+def _what_may_change(order: Order, form: AddressForm) -> dict[str, Any]:
+    notice = known_rates(may_query=True).for_sale(order.sale_id, order.shipping_fee, order.sale.ships_to)
+    has_own_rules = any(not path.startswith("shop.pricing.") for path in settings.PRICING_RULES)
+    return {
+        "notice": notice,
+        "is_provisional": notice.waits_for_address and not form.destination,
+        "place_matters": notice.includes_tax or notice.adds_tax or has_own_rules,  # And not only the country.
+    }
 
 
 def _money_under_way(order: Order) -> dict[str, Any]:

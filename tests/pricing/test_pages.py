@@ -57,7 +57,7 @@ def test_with_no_script_the_buyer_sees_the_total_before_the_gateway(buyer, clien
 def test_applying_a_code_keeps_what_was_typed_and_saves_nothing(buyer, client):
     DiscountCode.objects.create(code="TEN", percent=10, max_uses=1)
     page = send(client, buyer.path, client.get(buyer.path), name="Ann", discount_code="ten", update="")
-    assert "Discount (TEN) -$1.00 Total $14.00" in words(page)
+    assert "Shipping $5.00 Discount (TEN) -$1.00 Total $14.00" in words(page)
     assert (form_of(page)["name"], "errorlist" in page.text) == ("Ann", False)
     assert (Address.objects.exists(), CodeUse.objects.exists(), buyer.stored().total) == (False, False, 1500)
 

@@ -40,7 +40,8 @@ function follow(field, fresh) {
   field.querySelector("input").ariaRequired = fresh.querySelector("input").getAttribute("aria-required");
 }
 
-form.addEventListener("change", ({ target }) => ["country", "region", "postal_code"].includes(target.name) && update());
+const watched = "placeMatters" in form.dataset ? ["country", "region", "postal_code"] : ["country"];
+form.addEventListener("change", ({ target }) => watched.includes(target.name) && update());
 form.addEventListener("submit", (event) => {
   if (event.submitter?.name !== "update") return latest?.abort();
   event.preventDefault();
