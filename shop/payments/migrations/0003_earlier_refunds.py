@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import F
 
 
-def add_rows(apps, schema_editor):
+def add_rows(apps: Any, schema_editor: Any) -> None:
     """Until now a refund was only a state of its payment, and was always whole."""
     Payment, Refund = apps.get_model("payments", "Payment"), apps.get_model("payments", "Refund")
     Order = apps.get_model("orders", "Order")
@@ -36,7 +38,7 @@ def add_rows(apps, schema_editor):
             Order.objects.filter(id=order.id).update(refunded=F("total"))
 
 
-def mark_sandbox_payments(apps, schema_editor):
+def mark_sandbox_payments(apps: Any, schema_editor: Any) -> None:
     tests = apps.get_model("payments", "Payment").objects.filter(gateway="stripe", reference__startswith="cs_test_")
     tests.update(is_test=True)
     paid = tests.exclude(state__in=["open", "closed"]).filter(refund_reason__in=["", "staff"])

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from shop.payments.gateways import BadWebhook, ChargeState, GatewayError, GatewayUnavailable, get_gateway
+from shop.payments.gateways import BadWebhook, ChargeState, GatewayError, GatewayUnavailable, RefundRefused, get_gateway
 
 
 @pytest.fixture(params=["provider", "stand_in"])
@@ -76,6 +76,15 @@ def test_a_repeated_refund_sends_the_money_back_once(gateway, outside, charge):
         gateway.refund(charge.reference, key=f"{charge.payment_id}-{key}")
     found = gateway.fetch(charge.reference)
     assert (found.state, found.refunded) == (ChargeState.PAID, 49_900)
+
+
+def test_a_part_goes_back_once_for_each_key_and_never_more_than_is_left(gateway, outside, charge):
+    outside.pay(charge.url)
+    for key in ("first", "first", "second") if gateway.refunds_parts else ():
+        gateway.refund_part(charge.reference, amount=100, key=f"{charge.payment_id}-{key}")
+    with pytest.raises(RefundRefused):
+        gateway.refund_part(charge.reference, amount=49_701, key=f"{charge.payment_id}-third")
+    assert gateway.fetch(charge.reference).refunded == (200 if gateway.refunds_parts else 0)
 
 
 def test_an_unpaid_charge_cannot_be_refunded(gateway, charge):

@@ -21,6 +21,13 @@ def test_a_repeat_after_stripe_has_forgotten_the_key_refunds_once(stripe, stand_
     assert amounts(stand_in) == [50_000]
 
 
+def test_a_part_repeated_after_stripe_has_forgotten_the_key_goes_back_once(stripe, stand_in, paid):
+    for _ in range(2):
+        stripe.refund_part(paid, amount=100, key="key")
+        stand_in.idempotency_keys.clear()
+    assert amounts(stand_in) == [10_000]
+
+
 def test_a_lost_answer_refunds_once(stripe, stand_in, paid):
     stand_in.faults = [None, "drop"]
     stripe.refund(paid, key="key")

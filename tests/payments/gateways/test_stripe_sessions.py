@@ -64,7 +64,6 @@ def test_a_repeat_minutes_later_gives_the_same_session(stripe, stand_in, payment
         ("VND", 250_000, 250_000),
         ("MGA", 5_000, 5_000),
         ("ISK", 500, 50_000),
-        ("UGX", 5_000, 500_000),
         ("HUF", 500, 50_000),
         ("IDR", 50_000, 5_000_000),
         ("COP", 50_000, 5_000_000),

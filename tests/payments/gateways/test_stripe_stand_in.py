@@ -4,7 +4,7 @@ import pytest
 from stripe.checkout import Session
 
 from shop.payments.gateways import GatewayError
-from shop.payments.gateways.stripe_checkout import sessions
+from shop.payments.gateways.stripe_checkout import bill, sessions
 from tests.support.stripe_types import Mismatch, as_reply
 
 
@@ -20,8 +20,8 @@ from tests.support.stripe_types import Mismatch, as_reply
     ],
 )
 def test_a_request_that_does_not_fit_is_refused(stripe, payment, monkeypatch, flaw, reason):
-    flawed = sessions.parameters(payment())[0] | flaw
-    monkeypatch.setattr(sessions, "parameters", lambda request: (flawed, flawed))
+    flawed = sessions.parameters(request := payment(), bill.in_one_line(request))[0] | flaw
+    monkeypatch.setattr(sessions, "parameters", lambda request, bill: (flawed, flawed))
     with pytest.raises(GatewayError, match=reason):
         stripe.start(payment())
 

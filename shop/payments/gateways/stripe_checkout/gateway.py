@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.datastructures import CaseInsensitiveMapping
 from stripe.checkout import Session
-from stripe.params import RefundCreateParams
+from stripe.params import RefundCreateParams, RefundListParams
 from stripe.params.checkout import SessionCreateParams, SessionListParams
 
 from ..errors import AmountRefused, GatewayError, GatewayUnavailable, RefundRefused
@@ -138,12 +138,10 @@ def _read(calls: Calls, session: Session) -> Charge:
 def _refunds_of(calls: Calls, latest: stripe.Charge) -> list[stripe.Refund]:
     page = getattr(latest, "refunds", None)
     refunds = list(page.data) if page else []
+    query: RefundListParams = {"charge": latest.id, "limit": PAGE_SIZE}
     while page and page.has_more:
-        page = calls.send(
-            lambda client: client.v1.refunds.list(
-                {"charge": latest.id, "limit": PAGE_SIZE, "starting_after": refunds[-1].id}
-            )
-        )
+        query["starting_after"] = refunds[-1].id
+        page = calls.send(lambda client: client.v1.refunds.list(query))
         refunds += page.data
     return refunds
 
