@@ -33,7 +33,7 @@ def payment_differences(orders: QuerySet[Order]) -> Iterator[str]:
     )
     never_paid = Q(status__in=[Status.HELD, Status.CANCELLED, Status.EXPIRED], payment_status=PaymentStatus.UNPAID)
     plainly_paid = Q(status__in=SOLD, payment_status=PaymentStatus.PAID, took=1, kept=F("total"))
-    untouched = Q(refunded=0, charged_back=0, dispute="")
+    untouched = Q(refunded=0, refunded_tax=0, charged_back=0, dispute="")
     odd = counted.exclude(untouched & (never_paid & Q(took=0) | plainly_paid)).values_list("id", flat=True)
     refunds = Refund.objects.filter(order__in=orders)
     for ids in batched(sorted({*odd, *refunds.values_list("order", flat=True)}), 500):
@@ -58,13 +58,12 @@ def gateway_differences(orders: QuerySet[Order]) -> list[str]:
 def notes(orders: QuerySet[Order]) -> Iterator[str]:
     """What adds up, but should be known."""
     gateway, payments = get_gateway(), Payment.objects.filter(order__in=orders)
-    ours, paid = payments.filter(gateway=gateway.name), ~Q(state__in=UNPAID)
+    paid = payments.filter(gateway=gateway.name).exclude(state__in=UNPAID)
+    unseen = paid.filter(is_test=False) if gateway.is_test else paid.none()
     counts = {
         "Payments of another gateway, not compared with it": payments.exclude(gateway=gateway.name),
-        "Test payments, in which no money moved": ours.filter(paid, is_test=True),
-        "Real payments, not compared while the key is a test key": ours.filter(paid, is_test=False)
-        if gateway.is_test
-        else ours.none(),
+        "Test payments, in which no money moved": paid.filter(is_test=True),
+        "Real payments, not compared while the key is a test key": unseen,
         "Refunds that failed": Refund.objects.filter(order__in=orders, state=RefundState.FAILED),
         "Open disputes": payments.filter(dispute=Dispute.OPEN),
     }
@@ -85,8 +84,10 @@ def _problem_with_money(order: Order) -> str | None:
         if payment.state == State.REFUND_FAILED and not (payment.refunded(RefundState.FAILED) or payment.dispute):
             return f"its payment {payment.id} is neither kept for it nor on its way back"
 
+    made = [refund for refund in order.refunds.all() if refund.is_of_order and refund.state == RefundState.MADE]
     recount = {
-        "refunded": sum(payment.refunded(RefundState.MADE) for payment in own),
+        "refunded": sum(refund.amount for refund in made),
+        "refunded_tax": sum(refund.tax for refund in made),
         "charged_back": sum(payment.charged_back for payment in own),
         "dispute": "".join(payment.dispute for payment in own),
         "payment_status": _payment_status(order, payments),

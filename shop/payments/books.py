@@ -18,6 +18,7 @@ from .models import Payment, Refund, RefundReason, RefundState, State
 
 SOLD = {Status.PAID, Status.FULFILLED}
 HOLDS_MONEY = {State.PAID, State.REFUNDING, State.REFUND_FAILED}
+SUMS = ["refunded", "refunded_tax", "dispute", "charged_back"]
 PART_REFUNDED = gettext_lazy("We have refunded part of your order.")
 
 
@@ -72,10 +73,11 @@ def balance(order: Order) -> None:
             payment.become(state)
         if payment.paid_the_order:
             order.refunded = payment.refunded(RefundState.MADE)
+            order.refunded_tax = sum(each.tax for each in payment.refunds.all() if each.state == RefundState.MADE)
             order.dispute, order.charged_back = payment.dispute, payment.charged_back
     is_paid = any(payment.state in HOLDS_MONEY for payment in payments) or (order.status in SOLD and not order.total)
     order.payment_status = PaymentStatus.PAID if is_paid else PaymentStatus.REFUNDED
-    order.save(update_fields=["status", "restocked", "payment_status", "refunded", "dispute", "charged_back"])
+    order.save(update_fields=["status", "restocked", "payment_status", *SUMS])
 
 
 def state_of(payment: Payment, order: Order) -> State:

@@ -12,7 +12,7 @@ from shop.infra.refusals import Invalid, Refusal
 from shop.inventory.moving import move_units
 from shop.orders.models import KEY_LENGTH, Dispute, Order, Status
 from shop.orders.refusals import WrongState
-from shop.orders.steps import Disputed, lock_order
+from shop.orders.steps import Disputed, OrderChanged, lock_order
 from shop.orders.worth import Worth, worth_of_amount, worth_of_lines, worth_of_rest
 
 from .books import SOLD, add_refund, gone_from
@@ -28,11 +28,6 @@ class MoreThanIsLeft(Refusal):
 class NoPartRefunds(Refusal):
     code = "no_part_refunds"
     message = "This shop's payment gateway can only refund all that is left of a payment."
-
-
-class OrderChanged(Refusal):
-    code = "order_changed"
-    message = "What is left of this order has changed since you looked. Look again."
 
 
 class RefundKeyReused(Refusal):
@@ -68,7 +63,7 @@ def refund_order(
             return earlier
         worth = worth_of(order, amount=amount, lines=lines, shipping=shipping)
         if left_seen not in {None, left_to_refund(order)}:
-            raise OrderChanged
+            raise OrderChanged("What is left of this order has changed since you looked. Look again.")
         if restock and not worth.units and order.status in SOLD and any(units_left(order).values()):
             raise Invalid({"restock": "Choose the lines to restock, or refund all that is left."})
 

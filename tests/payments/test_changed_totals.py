@@ -1,8 +1,10 @@
+from unittest.mock import Mock
+
 import pytest
 from django.core import mail
 
 from shop.orders.models import Address, Order
-from shop.payments import settling
+from shop.payments import settling, starting
 from shop.payments.gateways.demo import DemoGateway
 from shop.payments.models import Payment
 from shop.payments.starting import start_payment
@@ -53,12 +55,15 @@ def test_a_total_that_changes_while_the_webhook_is_on_its_way_is_not_undercharge
     assert any("a total of 5499, and 2799 was paid" in each for each in differences()) != guarded
 
 
-def test_a_total_that_changes_during_a_slow_call_leaves_no_page_for_the_old_one(till, order, monkeypatch):
+@pytest.mark.parametrize("old_page", ["expired", "open"], ids=["guarded", "control"])
+def test_a_total_that_changes_during_a_slow_call_leaves_no_page_for_the_old_one(till, order, monkeypatch, old_page):
+    if old_page == "open":
+        monkeypatch.setattr(starting, "outbox", Mock())
     meanwhile(monkeypatch, DemoGateway, "start", lambda: (page_for(order, "AU"), state_of(order)))
     with pytest.raises(TotalChanged):
         page_for(order, "US")
     state_of(order)
-    assert pages(till) == [(5499, "open"), (2799, "expired")]
+    assert pages(till) == [(5499, "open"), (2799, old_page)]
 
 
 def test_an_earlier_page_pays_once_the_total_is_its_own_again(till, order):

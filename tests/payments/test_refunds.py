@@ -1,8 +1,13 @@
+from datetime import timedelta
 from functools import partial
 
 import pytest
 from django.core import mail
+from django.utils import timezone
 
+from shop.accounts.models import User
+from shop.dashboard.jobs import mail_daily_summary
+from shop.infra.jobs import Run
 from shop.infra.outbox.delivery import retry
 from shop.infra.outbox.models import OutboxMessage
 from shop.infra.refusals import Refusal
@@ -125,6 +130,35 @@ def test_a_refund_that_the_dashboard_has_left_no_room_for_fails_and_the_books_fo
     till.tell(payment), state_of(paid)
     assert (refunded(paid), till.kept(paid), differences()) == (3000, 500, [])
     assert Refund.objects.get(at_gateway=False).state == "failed"
+
+
+@pytest.mark.parametrize(
+    ("finding", "tamper"),
+    [
+        ("lines and adjustments come to 3501", lambda: change_adjustment(amount=501)),
+        ("its shipping lines come to 0", lambda: change_adjustment(kind="fee")),
+        ("stock says 1 sold, the recount says 2", lambda: Refund.objects.update(restock=False)),
+        ("says 1000 for refunded, and its payments say 999", lambda: Refund.objects.update(amount=999)),
+        ("more units were refunded", lambda: Refund.objects.update(units={"0": 1})),
+    ],
+)
+def test_the_audit_fails_on_a_sum_or_a_refund_that_was_tampered_with(paid, monkeypatch, finding, tamper):
+    monkeypatch.setattr("shop.audit.money.SECOND_LOOKS", 0)
+    refund_order(order_id=paid.id, lines=units(paid, A=1), restock=True), state_of(paid)
+    tamper()
+    assert any(finding in difference for difference in differences())
+
+
+def change_adjustment(**changes):
+    Order.objects.update(stored_adjustments=[Order.objects.get().stored_adjustments[0] | changes])
+
+
+def test_the_daily_summary_takes_part_refunds_off(paid):
+    User.objects.create_user("owner@example.com", is_staff=True, is_superuser=True)
+    for amount in (300, 200):
+        refund_order(order_id=paid.id, amount=amount), state_of(paid)
+    mail_daily_summary(Run(timezone.now() + timedelta(days=1))), state_of(paid)
+    assert "Drop: $35.00 from 1 order\nRefunds: -$5.00 from 1 order\n" in mail.outbox[-1].body
 
 
 def test_the_buyer_of_a_free_order_is_told_of_its_refund(till):

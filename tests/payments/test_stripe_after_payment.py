@@ -1,6 +1,9 @@
 """Disputes, refunds that fail, and going live, through the Stripe SDK."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.core import mail
 from django.core.management import call_command
 from django.test import override_settings
@@ -146,6 +149,13 @@ def test_a_test_key_shows_and_its_payments_do_not_trouble_a_shop_that_has_gone_l
         assert "Test payments, in which no money moved: 1" in capsys.readouterr().out
         refund_order(order_id=paid.order_id, restock=True), live.tell()
         assert (Payment.objects.get(id=paid.id).state, stock_of(), differences()) == ("refunded", (2, 0, 1), [])
+
+
+def test_the_upgrade_finds_the_sandbox_payments_that_were_stored_without_a_mark(stripe, paid):
+    Payment.objects.update(is_test=False), Order.objects.update(is_test=False)
+    import_module("shop.payments.migrations.0003_earlier_refunds").mark_sandbox_payments(apps, None)
+    with StripeTill(live=True) as live, override_settings(**live.settings):
+        assert books("is_test") == (True,)
 
 
 def test_older_sessions_are_followed_after_site_url_changes_and_a_strangers_are_not(stripe, settings):

@@ -96,7 +96,7 @@ def test_a_late_payer_is_not_told_to_order_again_until_the_gateway_has_been_aske
     stripe.start(order := buy(make_buyer()))
     lapse(order), order.refresh_from_db(), client.force_login(order.customer)
     stripe.faults = [503]
-    assert "order again." not in client.get(f"{order.get_absolute_url()}back/", follow=True).text
+    assert "No payment has reached us" not in client.get(f"{order.get_absolute_url()}back/", follow=True).text
     assert payment_is_in_doubt(order)
     close_ended_payments(), stripe.tell()
     assert "No payment has reached us" in client.get(order.get_absolute_url()).text

@@ -4,15 +4,17 @@ import contextlib
 import json
 import select
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
 from playwright.sync_api import expect
 
 from deploy.local.ports import HOST
+from tests.support.gateway import SECRET
 from tests.support.patience import wait_until
 from tests.support.paying import ADDRESS
-from tests.support.running_shop import frozen
+from tests.support.running_shop import answers, frozen
 from tests.support.shopper import Shopper
 
 
@@ -44,7 +46,7 @@ def payers(shop, sale, size):
 
 def test_a_gateway_that_hangs_holds_up_nothing_but_paying(shop):
     sale = shop.demo_sale(stock=5, buyers=2)
-    with frozen(shop, "gateway"), payers(shop, sale, 200) as refused:
+    with frozen(shop, "gateway"), payers(shop, sale, 300) as refused:
         assert all(" 503 " in each and '"busy"' in each and "Retry-After: " in each for each in refused)
         assert shop.order(sale, sale.tokens[1]).status_code == 201
         for path in (f"/sales/{sale.sale}/", "/accounts/login/", "/admin/login/", "/readyz"):
@@ -52,9 +54,29 @@ def test_a_gateway_that_hangs_holds_up_nothing_but_paying(shop):
         assert requests.post(f"{shop.url()}/webhooks/demo").status_code == 400
 
 
+def test_a_gateway_that_takes_two_seconds_turns_nobody_away(shop):
+    """Four seconds of buyers at the advised 25 a second, all at once."""
+    sale = shop.demo_sale(stock=100, buyers=100)
+    orders = [response.json()["id"] for response in shop.rush(sale, at_once=8)]
+
+    def pay(order_id, token):
+        return shop.call("POST", f"/orders/{order_id}/payments", token, json={"address": ADDRESS})
+
+    def delay(seconds):
+        control, secret = f"{shop.url('gateway')}/control/behaviour", {"Authorization": f"Bearer {SECRET}"}
+        requests.post(control, json={"delay": seconds}, headers=secret).raise_for_status()
+
+    delay(2)
+    try:
+        with ThreadPoolExecutor(100) as threads:
+            assert answers(threads.map(pay, orders, sale.tokens)) == {200: 100}
+    finally:
+        delay(0)
+
+
 def test_control_a_page_in_the_same_lane_is_held_up(shop):
     sale, page = shop.demo_sale(stock=5, buyers=1), f"{shop.url()}/orders/any/back/"
-    with frozen(shop, "gateway"), payers(shop, sale, 200):
+    with frozen(shop, "gateway"), payers(shop, sale, 300):
         assert requests.get(page).status_code == 503
     wait_until(lambda: requests.get(page).status_code == 404)
 
@@ -84,7 +106,7 @@ def test_a_shed_press_is_told_so_in_the_shoppers_language_and_buy_is_tried_again
     sale = shop.demo_sale(stock=5, buyers=2)
     page = (shopper := Shopper(browser, shop, sale.tokens[1], locale="vi-VN")).page
     page.goto(f"/sales/{sale.sale}/buy/?sku={sale.skus[0]}")
-    with frozen(shop, "gateway"), payers(shop, sale, 200):  # It also leaves NGINX a copy of the page.
+    with frozen(shop, "gateway"), payers(shop, sale, 300):  # It also leaves NGINX a copy of the page.
         shed = [requests.post(f"{shop.url()}/orders/any/", headers={"Accept-Language": "vi"}) for _ in range(16)]
     assert {each.status_code for each in shed} == {503}
     assert all("chưa được thực hiện" in each.text and "Doorbuster" in each.text for each in shed)
