@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from babel.numbers import is_currency
@@ -38,6 +38,16 @@ class Table:
     notes: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Layout:
+    """All that the readers need to know about a kind of file."""
+
+    rows_are: str
+    is_header: Callable[[Mapping[int, Cell]], bool]
+    find_columns: Callable[[Mapping[int, Cell], list[str]], dict[str, int]]
+    no_header: str
+
+
 def is_header(cells: Mapping[int, Cell]) -> bool:
     words = {_word(cell) for cell in cells.values() if isinstance(cell, str)}
     found = {column for column, names in NAMES.items() if words.intersection(names)}
@@ -67,6 +77,9 @@ def find_columns(header: Mapping[int, Cell], notes: list[str]) -> dict[str, int]
     if others:
         notes.append(f"These columns were left out: {', '.join(map(quoted, others[:20]))}.")
     return columns
+
+
+PRODUCTS = Layout("products", is_header, find_columns, NO_HEADER)
 
 
 def _word(title: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from .cells import Cell, Unreadable
-from .columns import NO_HEADER, Record, Table, find_columns, is_header
+from .columns import Layout, Record, Table
 from .decoding import as_utf8, open_text
 from .limits import HEADER_WITHIN, MOST_ROWS, check_rows, until
 from .problems import BadFile
@@ -13,29 +13,29 @@ SEPARATORS = ",;\t|"
 _SPLIT_PRICE = re.compile(r"\D*\d+,(\d\d?|\d{3}(\.\d+)?)")
 
 
-def read_csv(data: bytes, *, encoding: str, deadline: float) -> Table:
+def read_csv(data: bytes, layout: Layout, *, encoding: str, deadline: float) -> Table:
     notes: list[str] = []
     data = as_utf8(data, encoding, notes)
     text = open_text(data)
     top = list(islice(text, HEADER_WITHIN))
-    above, separator = _find_header(top)
+    above, separator = _find_header(top, layout)
     if data.count(b"\n") > MOST_ROWS:  # Counting is far quicker than reading.
         everything = _rows(until(deadline, islice(open_text(data), above, None)), separator, above)
         check_rows(sum(any(map(str.strip, cells)) for _, cells in everything) - 1)
     rows = _rows(until(deadline, chain(top[above:], text)), separator, above)
     _, header = next(rows)
-    return Table(_records(rows, header, find_columns(dict(enumerate(header)), notes), separator), notes)
+    return Table(_records(rows, header, layout.find_columns(dict(enumerate(header)), notes), separator), notes)
 
 
-def _find_header(lines: list[str]) -> tuple[int, str]:
+def _find_header(lines: list[str], layout: Layout) -> tuple[int, str]:
     """How many lines are above it, and its separator. Each line is tried alone: a title may have a stray quote."""
     declared = re.match(r'"?sep=(.)', lines[0], re.IGNORECASE) if lines else None
     for above, line in enumerate(lines):
         for separator in (declared[1].strip('"') if declared else "") + SEPARATORS:
             cells = next(csv.reader([line[:20_000].rstrip("\n")], delimiter=separator, skipinitialspace=True), [])
-            if is_header(dict(enumerate(cells))):
+            if layout.is_header(dict(enumerate(cells))):
                 return above, separator
-    raise BadFile(NO_HEADER)
+    raise BadFile(layout.no_header)
 
 
 def _rows(lines: Iterable[str], separator: str, above: int) -> Iterator[tuple[int, list[str]]]:

@@ -10,7 +10,7 @@ from django.conf import settings
 from shop.catalog.models import DESCRIPTION_LENGTH, NAME_LENGTH, SKU_LENGTH, VARIANT_LENGTH
 
 from .cells import Cell, as_sku, as_text
-from .columns import Table, is_header
+from .columns import PRODUCTS, Layout, Table, is_header
 from .csv_files import read_csv
 from .limits import check_rows, check_size
 from .prices import Prices, is_our_currency
@@ -39,7 +39,7 @@ class Reading:
 
 
 def read_file(file: IO[bytes], *, encoding: str = "", sheet: str = "", seconds: float = math.inf) -> Reading:
-    table = _open(file, encoding, sheet, deadline=time.monotonic() + seconds)
+    table = open_table(file, PRODUCTS, encoding=encoding, sheet=sheet, deadline=time.monotonic() + seconds)
     reading, prices = Reading(notes=table.notes), Prices()
     first_lines: dict[str, int] = {}
     unsettled: list[tuple[Row, str]] = []
@@ -66,7 +66,7 @@ def read_file(file: IO[bytes], *, encoding: str = "", sheet: str = "", seconds: 
     return reading
 
 
-def _open(file: IO[bytes], encoding: str, sheet: str, deadline: float) -> Table:
+def open_table(file: IO[bytes], layout: Layout, *, encoding: str, sheet: str, deadline: float) -> Table:
     """By what is in it, whatever it is called."""
     check_size(file.seek(0, 2))
     file.seek(0)
@@ -78,8 +78,8 @@ def _open(file: IO[bytes], encoding: str, sheet: str, deadline: float) -> Table:
     if data.startswith(b"PK\x03\x04"):
         from .xlsx_files import read_xlsx  # Here, so that openpyxl is not loaded into every web worker.
 
-        return read_xlsx(data, sheet=sheet, deadline=deadline)
-    return read_csv(data, encoding=encoding, deadline=deadline)
+        return read_xlsx(data, layout, sheet=sheet, deadline=deadline)
+    return read_csv(data, layout, encoding=encoding, deadline=deadline)
 
 
 def _read_cells(cells: dict[str, Cell], prices: Prices) -> tuple[dict[str, Any], list[str]]:

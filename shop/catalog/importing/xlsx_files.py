@@ -6,7 +6,7 @@ from io import BytesIO
 from itertools import takewhile
 
 from .cells import Cell
-from .columns import NO_HEADER, Table, find_columns, is_header
+from .columns import Layout, Table
 from .limits import HEADER_WITHIN, MOST_UNPACKED_MEGABYTES, check_rows
 from .problems import BadFile, quoted
 from .xlsx_sheets import Sheet, Workbook
@@ -17,14 +17,14 @@ MOST_MEGABYTES_OF_STYLES = 10
 warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")  # Of features that we do not need.
 
 
-def read_xlsx(data: bytes, *, sheet: str, deadline: float) -> Table:
+def read_xlsx(data: bytes, layout: Layout, *, sheet: str, deadline: float) -> Table:
     notes: list[str] = []
     with _reporting_damage():
         _check_unpacked_size(data)
-        chosen = _choose(Workbook(data, deadline).sheets, sheet, notes)
+        chosen = _choose(Workbook(data, deadline).sheets, sheet, layout, notes)
         check_rows(chosen.fewest_rows() - HEADER_WITHIN)
         rows = chosen.rows()
-        columns = find_columns(next(cells for _, cells in rows if is_header(cells)), notes)
+        columns = layout.find_columns(next(cells for _, cells in rows if layout.is_header(cells)), notes)
         records: dict[int, dict[str, Cell]] = {}
         for line, cells in rows:
             records[line] = {name: cells.get(at, "") for name, at in columns.items()}
@@ -56,25 +56,26 @@ def _check_unpacked_size(data: bytes) -> None:
         raise BadFile(f"The workbook has more than {MOST_MEGABYTES_OF_STYLES} MB of styles. Save it as CSV.")
 
 
-def _choose(sheets: list[Sheet], name: str, notes: list[str]) -> Sheet:
+def _choose(sheets: list[Sheet], name: str, layout: Layout, notes: list[str]) -> Sheet:
     if name:
         candidates = [each for each in sheets if each.title.casefold() == name.casefold()]
         if not candidates:
             raise BadFile(f"There is no sheet named {quoted(name)}, only {_titles(sheets)}.")
     else:
         candidates = [each for each in sheets if each.visible]
-    found = [each for each in candidates if _has_header(each)]
+    found = [each for each in candidates if _has_header(each, layout)]
     if not found:
-        raise BadFile(NO_HEADER)
+        raise BadFile(layout.no_header)
     if len(found) > 1:
-        raise BadFile(f"More than one sheet has products: {_titles(found)}. Choose the sheet.")
+        raise BadFile(f"More than one sheet has {layout.rows_are}: {_titles(found)}. Choose the sheet.")
     if len(sheets) > 1:
         notes.append(f"Only the sheet {_titles(found)} was read.")
     return found[0]
 
 
-def _has_header(sheet: Sheet) -> bool:
-    return any(is_header(cells) for _, cells in takewhile(lambda row: row[0] <= HEADER_WITHIN, sheet.rows()))
+def _has_header(sheet: Sheet, layout: Layout) -> bool:
+    top = takewhile(lambda row: row[0] <= HEADER_WITHIN, sheet.rows())
+    return any(layout.is_header(cells) for _, cells in top)
 
 
 def _titles(sheets: list[Sheet]) -> str:
