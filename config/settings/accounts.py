@@ -68,6 +68,7 @@ PERSONAL_DATA = [
     # shop-only: begin
     "shop.orders.personal_data.Orders",
     "shop.payments.personal_data.Payments",
+    "shop.warehouse.personal_data.Parcels",
     "shop.dashboard.personal_data.StaffNotes",
     # shop-only: end
     "shop.accounts.personal_data.Records",

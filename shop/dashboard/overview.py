@@ -5,7 +5,8 @@ from typing import Any
 from django.db.models import QuerySet, Sum
 
 from shop.catalog.models import Variant
-from shop.orders.models import Order, Status
+from shop.orders.models import Order
+from shop.orders.steps import TO_SHIP
 from shop.sales.models import Sale
 
 SALES_SHOWN = 12
@@ -20,5 +21,5 @@ def overview() -> dict[str, Any]:
         "has_products": Variant.objects.exists,
         "has_sales": Sale.objects.exists,
         "sales": with_units(Sale.objects.unfinished()).order_by("-starts_at")[:SALES_SHOWN],
-        "to_ship": Order.objects.filter(status=Status.PAID).count,  # The template calls those that it may show.
+        "to_ship": Order.objects.filter(TO_SHIP).count,  # The template calls those that it may show.
     }

@@ -12,16 +12,21 @@ class Role(NamedTuple):
     permissions: list[str]  # `*` stands for any text.
 
 
-LOOKING = ["catalog.view_*", "sales.view_*", "inventory.view_*", "orders.view_*", "payments.view_payment"]
+LOOKING = [
+    *("catalog.view_*", "sales.view_*", "inventory.view_*", "orders.view_*", "payments.view_payment"),
+    *("pricing.view_shippingrate", "pricing.view_taxrate"),  # Not discount codes, which are as good as money.
+]
 RUNNING = [
-    *("catalog.*", "sales.*", "pages.*", "inventory.add_stockadjustment"),
+    *("catalog.*", "sales.*", "pages.*", "pricing.*", "warehouse.*", "inventory.add_stockadjustment"),
     *("jobs.view_jobrun", "outbox.view_outboxmessage"),
 ]
 
 ROLES = {
     "Viewer": Role("looks at products, sales and orders, and changes nothing", LOOKING),
-    "Sale manager": Role("also sets up products, pages and sales, and runs them", [*LOOKING, *RUNNING]),
-    "Fulfilment": Role("looks, and marks orders as fulfilled", [*LOOKING, "orders.fulfil_order"]),
+    "Sale manager": Role(
+        "also sets up products, pages, prices, webhooks and sales, and runs them", [*LOOKING, *RUNNING]
+    ),
+    "Fulfilment": Role("looks, corrects addresses, and ships orders", [*LOOKING, "orders.fulfil_order"]),
     "Refunds": Role("looks, and refunds orders", [*LOOKING, "orders.refund_order"]),
 }
 

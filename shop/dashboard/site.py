@@ -15,6 +15,8 @@ from shop.infra.refusals import Unavailable
 # A model that is not named here is listed under the last heading.
 SECTIONS = {
     "Selling": ["Sale", "Order", "Product", "StockAdjustment", "Page"],
+    "Pricing": ["DiscountCode", "ShippingRate", "TaxRate"],
+    "Integrations": ["Webhook", "Delivery", "ApiKey"],
     "People": ["User", "Group"],
     "Operations": ["JobRun", "OutboxMessage"],
 }

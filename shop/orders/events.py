@@ -64,10 +64,9 @@ def on_order[F: Listener](*kinds: str) -> Callable[[F], F]:
 
         @in_commit(*kinds)
         def write(events: list[OrderEvent]) -> None:
-            for event in events:
-                outbox.enqueue(deliver, key=f"{deliver.__name__}:{event.key}", **_as_json(event))
+            outbox.enqueue_many(deliver, {f"{deliver.__name__}:{event.key}": _as_json(event) for event in events})
 
-        outbox.handler(deliver)
+        outbox.background_handler(deliver)
         return listener
 
     return register

@@ -20,9 +20,12 @@ from .models import Order
 def write_mail(events: list[OrderEvent]) -> None:
     for event in events:
         order = Order.objects.select_related("customer", "address", "terms").get(id=event.order_id)
-        with _buyers_language(order):
+        with buyers_language(order):
             subject, news = _words(event, order)
-            mail_buyer(order, key=event.key, subject=subject % {"number": order.number}, news=news.strip())
+            subject %= {"number": order.number}
+            # Staff ship and refund by the thousand, but whoever has just paid is waiting.
+            urgent = event.kind == Kind.PAID or order.paid_at is None
+            mail_buyer(order, key=event.key, subject=subject, news=news.strip(), urgent=urgent)
 
 
 def _words(event: OrderEvent, order: Order) -> tuple[str, str]:
@@ -30,33 +33,24 @@ def _words(event: OrderEvent, order: Order) -> tuple[str, str]:
         thanks = _("Thank you. We will write again when your order ships.")
         return _("Order %(number)s is paid"), f"{event.note} {thanks}"
     if event.kind == Kind.SHIPPED:
-        return _("Order %(number)s has shipped"), _("Your order is on its way.")
+        return _("Order %(number)s has shipped"), _("Your order is on its way.") + f" {event.note}"
     if not event.amount:
         return _("Order %(number)s is refunded"), str(event.note)
     money = _("%(amount)s is on its way back to you.") % {"amount": format_money(event.amount, order.currency)}
     return _("Order %(number)s: your payment is refunded"), f"{event.note} {money}"
 
 
-def mail_refund(order: Order, *, key: str, reason: object, amount: int) -> None:
-    """`reason` is a sentence, translated lazily."""
-    with _buyers_language(order):
-        subject = _("Order %(number)s: your payment is refunded") % {"number": order.number}
-        money = _("%(amount)s is on its way back to you.") % {"amount": format_money(amount, order.currency)}
-        mail_buyer(order, key=key, subject=subject, news=f"{reason} {money}")
-
-
-def mail_buyer(order: Order, *, key: str, subject: str, news: str) -> None:
+def mail_buyer(order: Order, *, key: str, subject: str, news: str, urgent: bool = False) -> None:
     if not (mailbox := order.customer.mailbox):
         return
-    goods = [
-        (_("%(quantity)s of %(name)s") % {"quantity": line.quantity, "name": line.name}, line.total)
-        for line in order.lines.all()
-    ]
-    rows = [*goods, (_("Shipping"), order.shipping_fee), (_("Total"), order.total)]
+    if order.is_test:
+        news = _("This order was paid with a test card, and no money has moved.") + f" {news}"
     context = {
         "subject": subject,
         "news": news,
-        "rows": [(name, format_money(amount, order.currency)) for name, amount in rows],
+        "rows": _rows(order),
+        "total": _("Total"),
+        "order": order,
         "address": getattr(order, "address", None),
         "link": settings.SITE_URL + order.get_absolute_url(),
         "brand": Brand.current(),
@@ -68,8 +62,24 @@ def mail_buyer(order: Order, *, key: str, subject: str, news: str) -> None:
         subject=f"[{settings.SHOP_NAME}] {subject}",
         text=render_to_string("orders/mail.txt", context),
         html=render_to_string("orders/mail.html", context),
+        urgent=urgent,
     )
 
 
-def _buyers_language(order: Order) -> AbstractContextManager[None]:
+def _rows(order: Order) -> list[tuple[str, str]]:
+    named = order.sum_lines
+    rows = [
+        *(
+            (_("%(quantity)s of %(name)s") % {"quantity": line.quantity, "name": line.name}, line.total)
+            for line in order.lines.all()
+        ),
+        *((each.name, each.amount) for each in named if not each.included),
+        (_("Total"), order.total),
+        *((each.name, each.amount) for each in named if each.included),
+        *([(_("Refunded"), order.refunded)] if order.refunded else []),
+    ]
+    return [(name, format_money(amount, order.currency)) for name, amount in rows]
+
+
+def buyers_language(order: Order) -> AbstractContextManager[None]:
     return translation.override(order.customer.language or settings.LANGUAGE_CODE)

@@ -35,12 +35,19 @@ class Disputed(Refusal):
 class OrderChanged(Refusal):
     """Since the page or the file that staff acted on was made."""
 
-    code = "wrong_state"
+    code = "order_changed"
 
 
 def orders_of(customer_id: int) -> OrderQuerySet:
     orders = Order.objects.filter(customer_id=customer_id).order_by("-created_at", "id")
     return orders.select_related("sale").prefetch_related("lines")
+
+
+def with_current_status(orders: OrderQuerySet, status: str) -> OrderQuerySet:
+    """A hold is expired once its time is up, before any job has said so."""
+    if status == Status.EXPIRED:
+        return orders.filter(status=status) | orders.lapsed()
+    return orders.still_held() if status == Status.HELD else orders.filter(status=status)
 
 
 def find_order(*, order_id: UUID, customer_id: int) -> Order:
@@ -124,6 +131,16 @@ def fulfil_order(
             raise why_not_shipped(Order.objects.get(id=order_id))
         record()
         announce(Kind.SHIPPED, [order_id])
+
+
+def fulfil_once(*, order_id: UUID, tracking: Tracking, record: Callable[[], object]) -> None:
+    """As `fulfil_order`, but a repeat with the same tracking, such as a double tap, is no error."""
+    try:
+        fulfil_order(order_id=order_id, tracking=tracking, record=record)
+    except WrongState:
+        order = Order.objects.get(id=order_id)
+        if order.status != Status.FULFILLED or not tracking.is_on(order):
+            raise
 
 
 def correct_tracking(

@@ -1,7 +1,7 @@
 """Where a buyer can follow a parcel."""
 
 import re
-from typing import NamedTuple
+from dataclasses import asdict, dataclass
 from urllib.parse import quote
 
 from django import forms
@@ -31,14 +31,15 @@ OTHER_NAMES = {
 }
 
 
-class Tracking(NamedTuple):
+@dataclass(frozen=True)
+class Tracking:
     carrier: str = ""
     tracking_number: str = ""  # Several parcels' numbers have commas between them.
     tracking_url: str = ""  # In place of the carrier's usual page.
 
     def columns(self) -> dict[str, str]:
         link = self.tracking_url or tracking_link(self.carrier, self.tracking_number.partition(",")[0])
-        return self._asdict() | {"tracking_url": link}
+        return asdict(self) | {"tracking_url": link}
 
     def is_on(self, order: Order) -> bool:
         return all(getattr(order, name) == value for name, value in self.columns().items())
@@ -51,7 +52,9 @@ ONE_LINE = RegexValidator(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\ud800-\udfff]", "Mu
 class TrackingForm(forms.Form):
     """Checks what staff type, the warehouse's file and the staff API alike."""
 
-    carrier = forms.CharField(max_length=100, required=False, validators=[ONE_LINE])
+    carrier = forms.CharField(
+        max_length=100, required=False, validators=[ONE_LINE], widget=forms.TextInput({"list": "carriers"})
+    )
     tracking_number = forms.CharField(max_length=100, required=False, validators=[ONE_LINE])
     tracking_url = forms.CharField(
         label="Tracking link",
@@ -70,7 +73,7 @@ class TrackingForm(forms.Form):
 
     @property
     def tracking(self) -> Tracking:
-        return Tracking(*(self.cleaned_data[name] for name in Tracking._fields))
+        return Tracking(**self.cleaned_data)
 
 
 def tracking_link(carrier: str, tracking_number: str) -> str:

@@ -16,8 +16,10 @@ from shop.infra.jobs.models import JobRun
 from shop.infra.outbox.models import OutboxMessage
 from shop.inventory.moving import adjust_stock
 from shop.pages.models import Kind, Page
+from shop.pricing.models import DiscountCode, ShippingRate, TaxRate
 from shop.sales.models import Sale
 from tests.support.selling import make_sale, verify_email
+from tests.warehouse.rows import one_of_each
 
 from .staff import room, signed_in_as, write_order
 
@@ -27,7 +29,10 @@ pytestmark = pytest.mark.django_db
 def add_one_of_everything():
     name, staff = uuid.uuid4().hex, verify_email(signed_in_as("Viewer").user)
     sale = make_sale(name, stock={name: 1})
-    write_order(sale, name="A Buyer")
+    one_of_each(write_order(sale, name="A Buyer").id, staff)
+    ShippingRate.objects.create(name=name, countries=["NZ"], fee=900, sale=sale)
+    TaxRate.objects.create(name="GST", country="US", region=name[:8], percent=15)
+    DiscountCode.objects.create(code=name, percent=10)
     adjust_stock(offer=sale.offers.get(), units=1, reason="Found", made_by=staff)
     Sale.objects.first().journal.create(text="Looked.", made_by=staff)
     ProductImage.objects.create(product=Product.objects.last(), file=f"products/{name}.png")

@@ -2,13 +2,18 @@ import csv
 import io
 import uuid
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 
 import pytest
 from django.db import connection
+from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
 
 from shop.dashboard.admin import order_export
+from shop.dashboard.admin.order_list import search
 from shop.dashboard.admin.orders import OrderAdmin
-from shop.orders.models import Order
+from shop.infra import workbooks
+from shop.orders.models import ADDRESS_FIELDS, Address, Order
 from tests.support.selling import make_sale
 
 from .staff import ORDERS, signed_in_as, write_order
@@ -42,6 +47,36 @@ def test_an_order_is_found_by_number_id_email_or_name(viewer):
     for text in ["%", "_", "'", "\\", "a & | !(", ":*", "z" * 5000, "abcdef14"]:
         assert listed(viewer, q=text) == [], text
     assert listed(viewer, q="lan@", status__exact="paid") == []
+
+
+NAMES = {
+    "Nguyễn Đức": ["nguyen", "NGUYỄN", "Nguye\u0302\u0303n", "duc nguy"],
+    "İpek Y\u0131ld\u0131z": ["İpek", "ipek", "IPEK YILDIZ", "yildiz"],
+    "Sean O'Neill": ["O\u2019Neill", "o'neill", "oneill", "o neill", "neill", "O\u00b4Neill"],
+    "Dara D\u2019Arcy-Smith": ["d'arcy", "darcy", "smith", "arcy\u2013smith"],
+    "Jürgen Groß": ["jurgen gross", "Juergen", "GROSS"],
+    "Soeren Mueller": ["Søren", "Müller"],
+    "Łukasz Æsir": ["lukasz aesir", "\uff2c\uff35\uff2b"],
+    "Ёлкин Γιώργος": ["елкин", "ΓΙΩΡΓΟΣ"],
+    "山田\u3000太郎": ["山田", "太郎"],
+    "\u3300" * 200: ["\u3300" * 200],
+}
+
+
+def test_a_name_is_found_however_it_is_typed(viewer):
+    sale = make_sale(stock=1)
+    orders = {name: write_order(sale, name=name, email=f"{number}@example.com") for number, name in enumerate(NAMES)}
+    for name, texts in NAMES.items():
+        for text in texts:
+            assert listed(viewer, q=text) == [orders[name]], text
+
+
+def test_every_kind_of_search_has_an_index():
+    write_order(make_sale(stock=1), tracking_number="1Z999")
+    assert search(Order.objects.all(), " 1z999").count() == 1
+    connection.cursor().execute("SET LOCAL enable_seqscan = off; SET LOCAL enable_indexscan = off")
+    plan = search(Order.objects.all(), "nguyen").explain()
+    assert ("addresses_by_plain_name" in plan, "orders_by_tracking_number" in plan) == (True, True)
 
 
 def test_a_lapsed_hold_is_listed_and_exported_as_expired_before_any_job_has_ended_it(viewer):
@@ -86,6 +121,43 @@ def test_the_export_opens_right_in_a_spreadsheet_and_holds_no_formula(viewer, se
     assert not [cell for cell in first.values() if cell.startswith(tuple("=+-@"))]
 
 
+def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers(viewer, monkeypatch):
+    monkeypatch.setattr(workbooks, "ROWS_IN_A_SHEET", 1)
+    sale = make_sale(stock=1)
+    write_order(sale, name="x", total=1250, created_at=NOON), write_order(sale, currency="KWD", total=1250)
+    typed = {
+        "name": "=1+1 <&>",
+        "line2": "4E2",
+        "postal_code": "02138",
+        "phone": "+15125550123",
+        "city": "a\x0b_x0041_",
+    }
+    Address.objects.update(**typed)
+    book = load_workbook(io.BytesIO(viewer.get(f"{ORDERS}export/", {"as": "orders.xlsx"}).getvalue()))
+    first, second = ({head.value: cell for head, cell in zip(*sheet.rows, strict=True)} for sheet in book)
+    for part, text in typed.items():
+        cell = first[ADDRESS_FIELDS[part]]
+        assert (unescape(cell.value), cell.data_type, cell.number_format) == (text, "s", "@")
+    totals = [(row["Total"].value, row["Total"].number_format) for row in (first, second)]
+    assert (totals, first["Placed (UTC)"].value) == ([(12.5, "0.00"), (1.25, "0.000")], NOON.replace(tzinfo=None))
+
+
+def test_the_named_lines_add_up_in_a_row_for_each_order_and_for_each_line(viewer):
+    lines = [("Shipping", 500, "shipping", False), ("Wrap", 50, "fee", False), ("Discount", -100, "discount", False)]
+    lines += [("GST", 30, "tax", False), ("VAT", 150, "tax", True)]
+    stored = [dict(zip(["name", "amount", "kind", "included"], line, strict=True)) for line in lines]
+    write_order(make_sale(stock=1), name="Lan", stored_adjustments=stored, shipping_fee=500, total=1480)
+
+    [row] = rows_of(viewer.get(f"{ORDERS}export/"))
+    parts = [row[name] for name in ("Goods", "Shipping", "Fees", "Discount", "Tax added", "Total", "Tax included")]
+    assert parts == ["10.00", "5.00", "0.50", "-1.00", "0.30", "14.80", "1.50"]
+    assert row["Adjustments"] == "Shipping: 5.00; Wrap: 0.50; Discount: -1.00; GST: 0.30; Includes VAT: 1.50"
+    rows = rows_of(viewer.get(f"{ORDERS}export/", {"as": "lines.csv"}))
+    assert [each["Item"] for each in rows] == ["Kettle", "Shipping", "Wrap", "Discount", "GST", "Includes VAT"]
+    assert (sum(Decimal(each["Amount"] or 0) for each in rows), rows[-1]["Included"]) == (Decimal("14.80"), "1.50")
+    assert {each["Name"] for each in rows} == {"Lan"}
+
+
 def test_the_export_follows_the_filters_or_the_choice(viewer):
     sale = make_sale(stock=1)
     paid, held = write_order(sale, status="paid"), write_order(sale)
@@ -102,7 +174,7 @@ def test_the_export_goes_batch_by_batch_with_nothing_open_in_between(viewer, mon
     ids = sorted(str(write_order(sale, created_at=NOON).pk) for _ in range(5))  # A batch ends among equal times.
     batches = []
     for chunk in viewer.get(f"{ORDERS}export/").streaming_content:
-        batches.append([line.rpartition(",")[2] for line in chunk.decode().splitlines()])
+        batches.append([row[19] for row in csv.reader(chunk.decode().splitlines())])
         assert connection.connection.info.transaction_status.name == "IDLE"
         assert not connection.connection.execute("SELECT FROM pg_cursors").rowcount
     assert batches == [["Id"], ids[:2], ids[2:4], ids[4:]]

@@ -4,12 +4,13 @@ import shutil
 import pytest
 from django.conf import settings as shop_settings
 from django.core.management import CommandError, call_command
+from django.db import transaction
 from django.utils import translation
 
 from config.env import ROOT
 from shop.catalog.money import format_money
 from shop.infra.outbox.delivery import deliver_due
-from shop.orders.mail import mail_refund
+from shop.orders.events import Kind, announce
 from shop.orders.models import Order
 from shop.orders.steps import fulfil_order
 from shop.payments.models import RefundReason
@@ -109,7 +110,8 @@ def test_order_mail_is_in_the_language_that_the_buyer_paid_in_whoever_sends_it(s
     Offer.objects.update(price=0)
     signed_in.post(signed_in.post(BUY, FORM).url, ADDRESS, headers=VIETNAMESE)
     fulfil_order(order_id=Order.objects.get().id)
-    mail_refund(Order.objects.get(), key="refund", reason=RefundReason.STAFF.label, amount=150)
+    with transaction.atomic():
+        announce(Kind.REFUNDED, [Order.objects.get().id], note=RefundReason.STAFF.label, amount=150)
     deliver_due()
     bodies = "".join(mail.body for mail in mailoutbox)
     assert all(text in bodies for text in ("Cảm ơn bạn", "đang trên đường", "đã hoàn tiền", "1,50\xa0US$", "Việt Nam"))

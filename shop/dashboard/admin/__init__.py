@@ -1,3 +1,3 @@
 """The merchant's side of Django admin."""
 
-from . import catalog, orders, pages, people, sales, stock  # noqa: F401
+from . import catalog, integrations, orders, pages, people, pricing, sales, stock  # noqa: F401

@@ -1,52 +1,63 @@
-"""Fulfil, refund and export: for orders chosen in the list, and the first two on an order's own page."""
+"""What staff do to the orders that they choose in the list."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from django.contrib import admin, messages
-from django.contrib.admin.options import ActionLocation
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import render
+from django.utils import timezone
 
+from shop.infra.refusals import Refusal
 from shop.orders.models import Order
-from shop.orders.refusals import WrongState
-from shop.orders.steps import fulfil_order
-from shop.payments.refunding import refund_order
+from shop.orders.steps import OrderChanged, fulfil_order
 
-from .order_export import csv_response
-
-MOST_AT_ONCE = 200  # Each order is a transaction of its own, and all must fit in one request.
-BOTH_PAGES = [ActionLocation.CHANGE_LIST, ActionLocation.CHANGE_FORM]
+from . import order_refunds, order_warehouse
+from .order_export import FORMS, download
+from .order_seen import MOST_AT_ONCE, seen_at
 
 
-@admin.action(description="Mark as fulfilled", permissions=["fulfil"], location=BOTH_PAGES)
+@admin.action(description="Send to the warehouse", permissions=["fulfil"])
+def send(page: admin.ModelAdmin, request: HttpRequest, orders: QuerySet[Order]) -> HttpResponse:
+    return order_warehouse.send(request, orders)
+
+
+@admin.action(description="Mark as fulfilled", permissions=["fulfil"])
 def fulfil(page: admin.ModelAdmin, request: HttpRequest, orders: QuerySet[Order]) -> None:
+    def step(order: Order, record: Callable[[], object]) -> None:
+        if shown and order.paid_at and order.paid_at > shown:
+            raise OrderChanged("It was paid after the list was shown, so it is left out.")
+        fulfil_order(order_id=order.id, record=record)
+
+    shown = seen_at(request)
     if _few_enough(request, orders):
-        _do_each(page, request, orders, fulfil_order, "Fulfilled")
+        _do_each(page, request, orders, step, "Fulfilled")
 
 
-@admin.action(description="Refund", permissions=["refund"], location=BOTH_PAGES)
+@admin.action(description="Refund", permissions=["refund"])
 def refund(page: admin.ModelAdmin, request: HttpRequest, orders: QuerySet[Order]) -> HttpResponse | None:
     if not _few_enough(request, orders):
         return None
     if "confirmed" not in request.POST:
-        context = {**page.admin_site.each_context(request), "title": "Refund", "orders": orders}
-        context["action_field"] = "action" if "action" in request.POST else "CHANGE_FORM-action"
-        return render(request, "dashboard/confirm_refund.html", context)
-    restock = "restock" in request.POST
-    done = "Refunded and restocked" if restock else "Refunded"
-    _do_each(page, request, orders, partial(refund_order, restock=restock), done)
+        return order_refunds.ask_about_the_rest(page, request, orders)
+    done = "Refunded and restocked" if "restock" in request.POST else "Refunded"
+    _do_each(page, request, orders, partial(order_refunds.refund_the_rest, request), done)
     return None
 
 
-@admin.action(description="Export as CSV", permissions=["view"])
-def export(page: admin.ModelAdmin, request: HttpRequest, orders: QuerySet[Order]) -> StreamingHttpResponse:
-    return csv_response(request, orders)
+def exporting(form: str) -> Any:
+    def export(page: admin.ModelAdmin, request: HttpRequest, orders: QuerySet[Order]) -> StreamingHttpResponse:
+        return download(request, orders, form, name=f"orders-{timezone.localdate()}")
+
+    export.__name__ = "export" if form == "orders.csv" else f"export_{form.replace('.', '_')}"
+    return admin.action(export, description=f"Export {FORMS[form]}".replace(" orders", ""), permissions=["view"])
 
 
 def _few_enough(request: HttpRequest, orders: QuerySet[Order]) -> bool:
-    if too_many := orders.count() > MOST_AT_ONCE:
+    # A list that was too long to send its ids back may have grown short since.
+    is_unseen = request.POST.get("select_across", "0") != "0" and not request.POST.get("seen_ids")
+    if too_many := is_unseen or orders.count() > MOST_AT_ONCE:
         messages.error(request, f"Choose at most {MOST_AT_ONCE} orders at a time.")
     return not too_many
 
@@ -57,8 +68,8 @@ def _do_each(
     count = 0
     for order in orders:
         try:
-            step(order_id=order.id, record=partial(page.log_change, request, order, done))
-        except WrongState as refusal:
+            step(order, partial(page.log_change, request, order, done))
+        except Refusal as refusal:
             messages.warning(request, f"{order}: {refusal.message}")
         else:
             count += 1

@@ -13,9 +13,10 @@ from django.db.models import BooleanField, Func, OuterRef, Q, QuerySet, Value
 from django.http import HttpRequest
 
 from shop.orders.models import Address, Order, Status
-from shop.orders.steps import CONTESTED
+from shop.orders.steps import CONTESTED, with_current_status
 from shop.sales.models import Sale
 from shop.warehouse.handing_over import UNSENT
+from shop.warehouse.models import Batch
 
 LONGEST_SEARCH = 254
 
@@ -39,22 +40,13 @@ def search(orders: QuerySet[Order], text: str) -> QuerySet[Order]:
 
 
 class StatusFilter(admin.SimpleListFilter):
-    """By the status that the list shows: a hold is expired once its time is up, before any job has said so."""
-
     title, parameter_name = "status", "status__exact"
 
     def lookups(self, request: HttpRequest, model_admin: admin.ModelAdmin) -> Any:
         return Status.choices
 
     def queryset(self, request: HttpRequest, orders: Any) -> Any:
-        match status := self.value():
-            case None:
-                return orders
-            case Status.HELD:
-                return orders.still_held()
-            case Status.EXPIRED:
-                return orders.filter(status=status) | orders.lapsed()
-        return orders.filter(status=status)
+        return orders if (status := self.value()) is None else with_current_status(orders, status)
 
 
 class ShippingFilter(admin.SimpleListFilter):
@@ -74,6 +66,19 @@ class ShippingFilter(admin.SimpleListFilter):
         if value not in self.CHOICES:
             raise IncorrectLookupParameters
         return orders.filter(self.CHOICES[value][1])
+
+
+class BatchFilter(admin.SimpleListFilter):
+    title, parameter_name = "batch", "batch"
+
+    def lookups(self, request: HttpRequest, model_admin: admin.ModelAdmin) -> Any:
+        """Only the chosen one: the warehouse's page links here."""
+        if (value := self.value()) and not re.fullmatch("[0-9]{1,18}", value):
+            raise IncorrectLookupParameters
+        return [(value, f"Batch {value}")] if value else []
+
+    def queryset(self, request: HttpRequest, orders: Any) -> Any:
+        return orders.filter(sent_to_warehouse_at__in=Batch.objects.filter(pk=self.value() or 0).values("sent_at"))
 
 
 class OrderPaginator(Paginator):
