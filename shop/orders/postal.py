@@ -7,7 +7,7 @@ from functools import cache
 from itertools import zip_longest
 from typing import Any
 
-import i18naddress  # type: ignore[import-untyped]
+import i18naddress
 
 # The library's names for the parts that differ by country, and ours.
 PARTS = {"city": "city", "country_area": "region", "postal_code": "postal_code"}
