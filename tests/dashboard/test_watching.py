@@ -32,9 +32,17 @@ def test_the_room_shows_its_own_sales_units_queue_and_the_money_that_was_kept():
     move_units({sale.offers.last().pk: 3}, source="available", target="sold")
     for status, total in {"paid": 1250, "fulfilled": 100, "held": 7, "refunded": 7, "expired": 7}.items():
         write_order(sale, status=status, total=total), write_order(other, status=status)
-    state_redis().zadd(line.keys(sale.pk)[0], {"1": 1, "2": 2, "3": 3, "4": 4})
+    state_redis().zadd(line.keys(sale.pk)[0], {"1": 1, "2": 2, "3": 3, "4": 4, "5": 5})  # The first goes in at once.
     shown = {"Available": "1,500", "Held": "2", "Sold": "3", "In the queue": "4", "Revenue": "$13.50"}
     assert figures(signed_in_as("Viewer"), sale) == shown
+
+
+def test_the_room_shows_the_real_rate_and_why_and_only_while_there_is_a_queue():
+    sale, empty = make_sale(stock=0, queue_rate=20), make_sale("empty", stock={"B": 1}, queue_rate=20)
+    state_redis().zadd(line.keys(sale.pk)[0], {"1": 1})
+    viewer = signed_in_as("Viewer")
+    assert "0 a second let in lately: everything is sold" in viewer.get(f"{room(sale)}live/").text
+    assert "In the queue" not in figures(viewer, empty)
 
 
 def test_the_bars_widen_to_take_in_every_order():

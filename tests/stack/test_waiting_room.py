@@ -1,6 +1,8 @@
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 import requests
 from playwright.sync_api import expect
 
@@ -12,12 +14,28 @@ def join(shop, sale, token, via="nginx"):
     return shop.call("POST", f"/sales/{sale.sale}/queue", token, via=via).json()
 
 
-def visit(browser, shop, sale, token, **options):
+def change(shop, sale, terms):
+    """As staff would."""
+    script = (
+        "from datetime import timedelta; from django.utils.timezone import now;"
+        "from shop.dashboard.control.steps import announce_change;"
+        f"Sale.objects.filter(slug={sale.sale!r}).update({terms}); announce_change({sale.sale!r})"
+    )
+    assert shop.manage("shell", "-c", script).returncode == 0
+
+
+def asks_of(page):
+    asks = []
+    page.on("request", lambda request: "/ticket/" in request.url and asks.append(request.method))
+    return asks
+
+
+def visit(browser, shop, sale, token, path=None, **options):
     """Follow the sale page's "Buy"."""
     context = browser.new_context(**options)
     context.add_cookies([{"name": "sessionid", "value": token, "url": shop.url()}])
     page = context.new_page()
-    page.goto(f"{shop.url()}/sales/{sale.sale}/buy/?sku={sale.skus[0]}")
+    page.goto(f"{shop.url()}/sales/{sale.sale}/" + (f"buy/?sku={sale.skus[0]}" if path is None else path))
     return page
 
 
@@ -44,8 +62,12 @@ def test_the_page_moves_on_by_itself_with_and_without_javascript(shop, browser):
     expect(plain.locator("#room")).to_contain_text("All held")
 
     shop.call("POST", f"/orders/{order['id']}/cancel", sale.tokens[0])
-    for page in (plain, scripted):
-        expect(page.get_by_text("It is your turn")).to_be_visible()
+    expect(scripted.get_by_text("It is your turn")).to_be_visible()
+    expect(scripted).to_have_title(re.compile("^It is your turn"))
+    expect(plain.locator("#room")).to_contain_text("kept for a shopper ahead")
+    scripted.get_by_role("button", name="Buy now").click()
+    scripted.get_by_role("button", name="Cancel").click()
+    expect(plain.get_by_text("It is your turn")).to_be_visible()
     plain.get_by_role("button", name="Buy now").click()
     expect(plain.get_by_text("held for you")).to_be_visible()
 
@@ -54,29 +76,111 @@ def test_a_browser_solves_the_challenge_and_one_without_javascript_is_told_why_n
     result = shop.manage("demo_sale", "--slug=puzzle", "--stock=1", "--buyers=1", "--queue-rate=1", "--challenge")
     sale = DemoSale(**json.loads(result.stdout))
     plain = visit(browser, shop, sale, sale.tokens[0], java_script_enabled=False)
-    expect(plain.locator("noscript p")).to_be_visible()
     plain.get_by_role("button", name="Join the queue").click()
+    expect(plain.locator("noscript p")).to_be_visible()
     expect(plain.get_by_role("alert")).to_contain_text("needs a solved challenge")
 
     scripted = visit(browser, shop, sale, sale.tokens[0])
+    scripted.wait_for_url("**/place/**")
+
+    def spoil(route):  # As time would.
+        route.continue_(post_data="solution=old")
+
+    scripted.route("**/place/**", spoil, times=1)
     scripted.get_by_role("button", name="Join the queue").click()
     expect(scripted.get_by_text("It is your turn")).to_be_visible(timeout=120_000)
 
 
-def test_a_waiting_page_hears_of_the_end_without_asking(shop, browser):
+def test_a_waiting_page_hears_of_a_sell_out_without_asking_and_gets_the_unit_that_is_added(shop, browser):
     sale = shop.demo_sale(stock=1, buyers=2, queue_rate=10)
     winner, loser = sale.tokens
     join(shop, sale, winner)
     order = shop.order(sale, winner).json()
     join(shop, sale, loser)
     page = visit(browser, shop, sale, loser)
-    page.route("**/queue/**", lambda request: request.abort())
     expect(page.get_by_text("You are number 1")).to_be_visible()
+    asks = asks_of(page)
 
     gateway = shop.call("POST", f"/orders/{order['id']}/payments", winner, json={"address": ADDRESS}).json()["url"]
     requests.post(gateway, {"outcome": "paid"}, allow_redirects=False)
     expect(page.get_by_text("Everything has been paid for")).to_be_visible()
     expect(page.get_by_text("You are number 1")).to_be_hidden()
+    assert not asks
+
+    add = f"adjust_stock(offer=Offer.objects.get(sale__slug={sale.sale!r}), units=1, reason='Found')"
+    shop.manage("shell", "-c", f"from shop.inventory.moving import adjust_stock; {add}")
+    expect(page.get_by_text("It is your turn")).to_be_visible()
+
+
+def test_a_page_in_the_draw_learns_its_place_from_the_cache_and_follows_the_sale_to_its_end(shop, browser):
+    sale = shop.demo_sale(stock=5, buyers=3, queue_rate=0.001, starts_in=3600)
+    pages = [visit(browser, shop, sale, token, "queue/") for token in sale.tokens]
+    for page in pages:
+        page.get_by_role("button", name="Join the queue").dblclick()
+        expect(page.get_by_text("You are in the draw")).to_be_visible()
+    asks = [asks_of(page) for page in pages]
+    assert requests.get(pages[0].url).headers["X-Cache"]
+
+    change(shop, sale, "starts_at=now() + timedelta(days=3, hours=1)")
+    expect(pages[0].locator("[data-unit=days]")).to_have_text("03")
+    change(shop, sale, "starts_at=now()")
+    asks_by_title = {}
+    for page, asked in zip(pages, asks, strict=True):
+        expect(page.get_by_text(re.compile(r"number \d of 2|It is your turn"))).to_be_visible()
+        asks_by_title[page.title().split(" · ")[0]] = len(asked)
+    assert asks_by_title.keys() == {"It is your turn", "Number 1", "Number 2"}
+    assert asks_by_title["Number 1"] == asks_by_title["Number 2"] == 0
+
+    change(shop, sale, "ends_at=now()")
+    for page in pages:
+        expect(page.get_by_text("This sale has ended")).to_be_visible()
+        expect(page.get_by_text("It is your turn")).to_be_hidden()
+
+
+def test_the_buy_form_follows_the_stock_the_sale_and_the_turn(shop, browser):
+    sale = shop.demo_sale(stock=1, buyers=2)
+    page = visit(browser, shop, sale, sale.tokens[0])
+    button = page.get_by_role("button", name="Buy now")
+    order = shop.order(sale, sale.tokens[1]).json()
+    expect(button).to_be_disabled()
+    expect(page.locator("[data-sku]")).to_contain_text("All held")
+    shop.call("POST", f"/orders/{order['id']}/cancel", sale.tokens[1])
+    expect(button).to_be_enabled()
+
+    change(shop, sale, "queue_rate=1, turn_seconds=4")
+    button.click()
+    page.get_by_role("button", name="Join the queue").click()
+    expect(page.get_by_text("It is your turn")).to_be_visible()
+    expect(page.get_by_text("Your turn is over")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    "lost", [("web-1", "web-2"), *(pytest.param((name,), marks=pytest.mark.long) for name in ("postgres", "redis-state"))]
+)
+def test_pages_say_when_the_shop_cannot_be_reached_and_nothing_is_lost(shop, browser, lost):
+    sale = shop.demo_sale(stock=1, buyers=3, queue_rate=10, turn=12)
+    ahead, waiting, newcomer = (visit(browser, shop, sale, token, "queue/") for token in sale.tokens)
+    window = visit(browser, shop, sale, sale.tokens[2], "")
+    for page, text in [(ahead, "It is your turn"), (waiting, "You are number 1")]:
+        page.get_by_role("button", name="Join the queue").click()
+        expect(page.get_by_text(text)).to_be_visible()
+
+    shop.stop(*lost)
+    try:
+        expect(waiting.get_by_text("Your place is kept")).to_be_visible()
+        expect(window.locator(".opening .tag")).to_have_text("The shop cannot be reached")
+        expect(ahead.get_by_text("its time stands still")).to_be_visible()
+        newcomer.get_by_role("button", name="Join the queue").click()
+        expect(newcomer.get_by_text("You have not joined yet")).to_be_visible()
+        waiting.reload()
+        waiting.wait_for_timeout(8000)  # By now the turn would be over.
+    finally:
+        shop.start(*lost)
+    expect(waiting.get_by_text("You are number 1")).to_be_visible()
+    ahead.get_by_role("button", name="Buy now").click()
+    expect(ahead.get_by_text("held for you")).to_be_visible()
+    expect(newcomer.get_by_text("You are number 2")).to_be_visible()
+    expect(window.locator(".opening .tag")).to_have_text("Open now")
 
 
 def test_a_sale_with_no_stock_yet_is_not_over_before_it_opens(shop, browser):

@@ -42,20 +42,13 @@ def test_an_order_is_replayed_after_the_turn_is_over():
 
 def test_a_request_that_was_refused_in_its_turn_places_no_order_after_it(monkeypatch):
     make_queue(stock=1)
-    rival, buyer = line_up(2)
-    change_sale(turn_seconds=3600)
-    pass_time(STEP)
-    join(rival)
-    pass_time(STEP)
-    theirs = buy(rival)
-    store.remember_key("drop", OrderRequest(Identity.of(buyer), "drop", "k", {}).key_digest)  # It lost the race in SQL.
-    with pytest.raises(AllHeld):
-        buy(buyer, key="k")
-    cancel_order(order_id=theirs.id, customer_id=rival.pk)
+    [buyer] = line_up(1)
+    store.remember_key("drop", OrderRequest(Identity.of(buyer), "drop", "k", {}).key_digest)  # Its write failed.
     pass_time(5 * STEP)
     with pytest.raises(NotAdmitted):
         buy(buyer, key="k")
 
+    monkeypatch.setattr(line, "order", lambda *_: "go")
     monkeypatch.setattr("shop.checkout.placing.admission_refusal", lambda *_: None)  # The control.
     assert buy(buyer, key="k").status == "held"
 

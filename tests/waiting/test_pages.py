@@ -34,7 +34,8 @@ def shown(response):
 
 
 def test_the_page_is_the_same_for_everyone_and_names_its_sale(signed_in):
-    make_queue(name="Night <drop>")
+    make_queue()
+    change_sale(name="Night <drop>")
     line_up(1)
     signed_in.post(TICKET)
     mine, anyones = signed_in.get(ROOM), Client().get(ROOM)

@@ -1,4 +1,4 @@
-"""Everything in a control room that changes by itself. It is the same for every watcher, and only reads."""
+"""Everything in a control room that changes by itself. It is the same for every watcher."""
 
 from functools import partial
 from typing import Any
@@ -10,7 +10,11 @@ from shop.dashboard.models import LatestAudit
 from shop.infra.redis import state_redis
 from shop.inventory.models import Stock
 from shop.sales.models import Sale
+from django.utils import timezone
+from shop.sales.models import SaleState
+from shop.snapshots.reading import read_snapshot
 from shop.waiting import line
+from shop.waiting.progress import Status
 
 from .chart import draw
 from .sharing import shared
@@ -20,6 +24,16 @@ from .tally import count_orders
 RECOUNT_SECONDS, RECOUNT_REST = 2, 24
 JOURNAL_SHOWN = 10
 
+WHY = {
+    Status.UPCOMING: "the sale has not opened",
+    Status.ADMITTING: "the rate is set to {rate:g}",
+    Status.ALL_KEPT: "every unit is kept for someone whose turn it is",
+    Status.ALL_HELD: "every unit is held",
+    Status.SOLD_OUT: "everything is sold",
+    Status.PAUSED: "the sale is paused",
+    Status.ENDED: "the sale has ended",
+}
+
 
 def figures(sale: Sale) -> dict[str, Any]:
     stock = list(Stock.objects.filter(offer__sale=sale).select_related("offer__variant__product").order_by("pk"))
@@ -27,11 +41,20 @@ def figures(sale: Sale) -> dict[str, Any]:
         "sale": sale,
         "stock": stock,
         "units": {pile: sum(getattr(row, pile) for row in stock) for pile in ("available", "held", "sold")},
-        "queue": state_redis().zcard(line.keys(sale.pk)[0]) if sale.queue_rate else None,
+        "queue": _queue(sale) if sale.queue_rate and sale.state != SaleState.ENDED else None,
         "audit": LatestAudit.objects.filter(sale=sale).first(),
         "journal": sale.journal.select_related("made_by")[:JOURNAL_SHOWN],
         "orders": _orders(sale),
     }
+
+
+def _queue(sale: Sale) -> dict[str, Any] | None:
+    availability = read_snapshot(sale.slug)
+    if not availability.sale.queue_rate:  # A colleague has just taken the waiting room away.
+        return None
+    progress = line.advance(availability)
+    why = WHY[progress.status_at(availability, timezone.now())].format(rate=sale.queue_rate)
+    return {"crowd": progress.crowd, "real_rate": progress.real_rate, "why": why} if progress.crowd else None
 
 
 def _orders(sale: Sale) -> dict[str, Any] | None:

@@ -147,7 +147,7 @@ local function put_back_count() return redis.call('ZCOUNT', line, '-inf', state.
 
 -- While one closed page holds up the line, find out which of the next are closed too, and so wait for them all at once.
 local function call_the_roll()
-  if now - state.rolled_at < ROLL_SECONDS or terms.available == 0 or room() > 0 then return end
+  if now - state.rolled_at < OFFER_SECONDS - 2 or terms.available == 0 or room() > 0 then return end
   local is_held_up, late = false, now + OFFER_SECONDS - ROLL_AFTER
   for _, shopper in ipairs(redis.call('ZRANGEBYSCORE', kept_until, '-inf', late, 'LIMIT', 0, 20)) do
     is_held_up = is_held_up or redis.call('HEXISTS', turns, shopper) == 0

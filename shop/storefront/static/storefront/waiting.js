@@ -91,6 +91,7 @@ function askIfNeeded() {
 // Just after an answer, the public numbers may be older than it.
 function currentPlace() {
   const { queue } = sale;
+  if (place.ticket && !place.position && place.ticket <= queue?.serving) return place; // Drawn, and about to be let in.
   if (queue?.line !== place.line || (queue === askedUnder && place.position)) return place;
   const position = place.ticket ? Math.max(1, place.ticket - queue.serving + queue.back) : place.position;
   return { ...place, position, crowd: queue.crowd || place.crowd };
