@@ -14,6 +14,7 @@ PASSWORD, NEW_PASSWORD = "the old long phrase", "a new long phrase"
 
 OWNER = {"owner"}
 MANAGERS = {"Sale manager", *OWNER}
+PACKERS, REFUNDERS = {"Fulfilment", *OWNER}, {"Refunds", *OWNER}
 LOOKERS = {*ROLES, *OWNER}
 STAFF = {"staff with no role", *LOOKERS}
 VISITORS = ["stranger", "buyer", "another customer", *sorted(STAFF)]
@@ -93,6 +94,9 @@ API = [
     Row("/api/v1/orders/{held}/cancel", NOT_ALLOWED, buyer(writes(200), stranger=401)),
     Row("/api/v1/orders/{paid}/address", NOT_ALLOWED, buyer(writes(200), stranger=401), {"address": ADDRESS}),
     Row("/api/v1/orders/{held}/payments", NOT_ALLOWED, buyer(writes(200), stranger=401), {"address": ADDRESS}),
+    # These need a key, and no session will do. tests/warehouse has each role's.
+    *(Row(f"/api/v1/staff/orders{rest}", anyone(401), NOT_ALLOWED) for rest in ("", "/{paid}")),
+    *(Row(f"/api/v1/staff/orders/{{paid}}/{do}", NOT_ALLOWED, anyone(401)) for do in ("accept", "fulfil", "refunds")),
 ]
 
 MACHINES = [
@@ -299,6 +303,25 @@ ADMIN = [
     action("/admin/orders/order/", "fulfil", "{paid}", {"Fulfilment", *OWNER}, look=LOOKERS),
     action("/admin/orders/order/", "refund", "{paid}", {"Refunds", *OWNER}, look=LOOKERS),
     page("/admin/orders/order/export/", staff(LOOKERS, 200)),
+    action("/admin/orders/order/", "send", "{paid}", PACKERS, look=LOOKERS),
+    Row("/admin/orders/order/{paid}/address/", staff(PACKERS, 200), staff(PACKERS, writes(302)), ADDRESS),
+    Row(
+        "/admin/orders/order/{paid}/refund/",
+        staff(REFUNDERS, 200),
+        staff(REFUNDERS, writes(302)),
+        {"amount": "1", "confirmed": "yes"},
+        edits=True,
+    ),
+    Row("/admin/orders/order/warehouse/", staff(PACKERS, 200), staff(PACKERS, writes(302)), {"send": "1"}),
+    page("/admin/orders/order/warehouse/batches/{batch}/?as=orders.csv", staff(PACKERS, 200)),
+    Row("/admin/orders/order/warehouse/files/{tracking_file}/", staff(PACKERS, 200), staff(PACKERS, writes(302))),
+    *model_pages(
+        "warehouse/webhook", "{webhook}", look=MANAGERS, **everything(MANAGERS), edit={"url": "https://b.example/"}
+    ),
+    *model_pages("warehouse/delivery", "{delivery}", look=MANAGERS),
+    action("/admin/warehouse/delivery/", "send_again", "{delivery}", MANAGERS, look=MANAGERS),
+    *model_pages("warehouse/apikey", "{api_key}", look=OWNER, add=OWNER),
+    action("/admin/warehouse/apikey/", "revoke", "{api_key}", OWNER, look=OWNER),
     *model_pages("pages/page", "{page}", look=MANAGERS, add=MANAGERS, change=MANAGERS, edit={"text": "New"}),
     # People
     *model_pages("accounts/user", "{user}", look=OWNER, add=OWNER, change=OWNER, edit={"is_staff": "on"}),
