@@ -29,6 +29,7 @@ from shop.pricing.models import DiscountCode, ShippingRate, TaxRate
 from tests.catalog.files import opened
 from tests.support.people import confirmed_user, link_for
 from tests.support.selling import buy, make_sale, verify_email
+from tests.warehouse.rows import one_of_each
 
 from .access import PASSWORD, SIGN_IN, SOMEONE, STAFF, VISITORS, writes
 from .snapshots import restore, take_snapshot
@@ -46,6 +47,7 @@ class Scene:
         self.people = {name: _person(name) for name in VISITORS if name != "stranger"}
         self.names = _sales_and_orders(till, self.people["buyer"]) | _catalogue() | _accounts() | _operations()
         self.names |= _pages() | _pricing()
+        self.names |= one_of_each(self.names["paid"], self.people["owner"])
         self.snapshot, self.client = take_snapshot(), Client(raise_request_exception=False)
 
     def fill(self, text, **others):

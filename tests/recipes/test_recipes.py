@@ -9,7 +9,10 @@ from deploy.local.places import ROOT
 from .conftest import Project
 from .page import edit, follow
 
-RECIPES = ["rebrand", "order-field", "scheduled-job", "lock", "checkout-strategy", "payment-gateway", "pricing-rule"]
+RECIPES = [
+    *("rebrand", "order-field", "pricing-rule", "warehouse"),
+    *("scheduled-job", "lock", "checkout-strategy", "payment-gateway"),
+]
 
 
 @pytest.mark.parametrize("recipe", RECIPES)

@@ -50,7 +50,7 @@ def money_pattern() -> dict[str, object]:
 @register.simple_tag(takes_context=True)
 def pricing_notice(context: template.Context, sale: Sale | SaleTerms | str) -> Notice:
     """The whole shop's, on a page that has no sale. It queries only where `page_links` has been given fresh ones."""
-    shared: dict[str, Any] = context.render_context.dicts[0]  # By the page's includes, so the cache is read once.
+    shared: dict[Any, Any] = context.render_context.dicts[0]  # By the includes too, so the cache is read once.
     rates: Rates = shared.get("rates") or known_rates(may_query="written_pages" in context)
     shared["rates"] = rates
     if isinstance(sale, Sale | SaleTerms):
