@@ -6,6 +6,7 @@ from shop.infra.fanout import Snapshot
 from shop.infra.refusals import NotFound
 from shop.snapshots import store
 from shop.snapshots.reading import current_availability
+from shop.waiting.clock import web_nodes_are_away
 
 from .sales import SaleOut
 
@@ -19,8 +20,13 @@ class Sales:
         except NotFound:
             return None
         now = timezone.now()
-        content = SaleOut.of(availability, now).model_dump()
-        return Snapshot(availability.version(now), content, trouble=getattr(availability, "without_redis", False))
+        sale = SaleOut.of(availability, now)
+        return Snapshot(
+            availability.version(now),
+            sale.model_dump(),
+            trouble=availability.without_redis or web_nodes_are_away(),
+            is_rushed=bool(sale.queue and sale.queue.crowd),
+        )
 
     def renew(self, topic: str) -> None:
         store.expire(topic.removeprefix(store.TOPIC_PREFIX))

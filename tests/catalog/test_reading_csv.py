@@ -68,11 +68,43 @@ def test_a_file_that_cannot_be_trusted_is_refused_with_the_cause(content, cause)
         read(content)
 
 
+@pytest.mark.parametrize("plain_rows", [0, 300])
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Кружка", "cp1251"), ("Łódź", "cp1250"), ("Cà phê đen", "cp1258"), ("Café", "mac_roman"), ("茶碗", "cp932")],
+    [
+        ("Cà phê đen", "cp1258"),
+        ("Bàn phím cơ không dây", "cp1258"),
+        ("Nô\u0300i cơm điê\u0323n", "cp1258"),
+        ("Áo thun cô\u0309 tro\u0300n", "cp1258"),
+        ("Чай", "cp1251"),
+        ("Кружка", "cp1251"),
+        ("Футболка белая", "cp1251"),
+        ("Кружка большая", "koi8_r"),
+        ("Żółta łódź", "cp1250"),
+        ("Κούπα μεγάλη", "cp1253"),
+        ("大号杯子", "gbk"),
+    ],
 )
-def test_another_code_page_is_never_misread_in_silence_and_can_be_named(name, encoding):
+def test_another_code_page_is_refused_until_it_is_named(name, encoding, plain_rows):
+    plain = "".join(f"P{number},Plain cotton tee\n" for number in range(plain_rows))
+    content = f"sku,name\n{plain}A,{name}\n".encode(encoding)
+    with pytest.raises(BadFile, match="choose its encoding"):
+        read(content)
+    assert read(content, encoding=encoding)[-1] == ("A", unicodedata.normalize("NFC", name), None, None, None)
+
+
+@pytest.mark.parametrize("name", ["Télé", "Pokémon®", "à la carte", "Caffè così però", "São João", "naïve", "Blåbær"])
+def test_a_western_name_is_not_taken_for_another_code_page(name):
+    assert read(f"sku,name\nA,{name}\n".encode("cp1252")) == [("A", name, None, None, None)]
+
+
+def test_utf8_with_a_damaged_byte_is_refused_by_its_line():
+    with pytest.raises(BadFile, match="Line 4 is not in the encoding utf-8"):
+        read(CLEAN.encode() + b"X,Caf\xe9,,,1\n")
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Koszulka męska", "cp1250"), ("Café", "mac_roman")])
+def test_a_code_page_that_passes_for_western_is_never_misread_in_silence(name, encoding):
     content = f"sku,name\nA,{name}\n".encode(encoding)
     assert "choose its encoding" in read_file(opened(content)).notes[0]
     assert read(content, encoding=encoding) == [("A", name, None, None, None)]

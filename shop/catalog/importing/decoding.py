@@ -1,13 +1,18 @@
 """A CSV file's bytes as text."""
 
 import io
+from itertools import islice
 
-from charset_normalizer import from_bytes
+import chardet
 
 from .problems import BadFile, quoted
 
-# Only these, and the first that fits. Left to choose, the library garbles short files, even some in UTF-8.
-ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252", "utf_16_le", "utf_16_be"]
+WESTERN = "cp1252"
+# A guess at one of these is too often the wrong one to read a file by, but it does show that the file is not Western.
+RIVALS = ["cp1250", "cp1251", "cp1253", "cp1254", "cp1258", "cp932", "gb18030"]
+# A few Western words can look more like a rival's, but not this many times more.
+CLEAR_LEAD = 3
+SAMPLE_LINES = 500
 
 
 def as_utf8(data: bytes, chosen: str, notes: list[str]) -> bytes:
@@ -19,7 +24,7 @@ def as_utf8(data: bytes, chosen: str, notes: list[str]) -> bytes:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise BadFile(f"Line {line} is not in the encoding {encoding}.") from error
-    if encoding == "cp1252" and not chosen:
+    if encoding == WESTERN and not chosen:
         notes.append("The file is not UTF-8, and was read as Windows-1252. If accents look wrong, choose its encoding.")
     return text.removeprefix("\ufeff").encode()
 
@@ -30,8 +35,18 @@ def open_text(utf8: bytes) -> io.TextIOWrapper:
 
 
 def _detect(data: bytes) -> str:
-    # At the usual threshold, a list that is full of signs such as ™ and ® passes for noise.
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False)
-    if not matches:
+    named = (chardet.detect(data[:1000])["encoding"] or "").lower()
+    if named.startswith(("utf-16", "utf-32")):
+        return named
+    # UTF-8 with a damaged byte would pass for Western. Reading it names the line.
+    plain, in_utf8 = len(data.decode("ascii", "ignore")), len(data.decode(errors="ignore").encode())
+    if in_utf8 - plain >= len(data) - in_utf8:
+        return "utf-8"
+    # Plain lines say nothing, and would drown the rest.
+    sample = b"\n".join(islice((line for line in data.splitlines() if not line.isascii()), SAMPLE_LINES))
+    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=[WESTERN, *RIVALS])
+    western = sample.decode(WESTERN, "replace")
+    alike = (each for each in guesses if sample.decode(each["encoding"] or WESTERN, "replace") == western)
+    if "\ufffd" in western or not any(CLEAR_LEAD * each["confidence"] >= guesses[0]["confidence"] for each in alike):
         raise BadFile("The file's encoding is not known. Save it as “CSV UTF-8” or as XLSX, or choose its encoding.")
-    return min((name for match in matches for name in match.could_be_from_charset), key=ENCODINGS.index)
+    return WESTERN

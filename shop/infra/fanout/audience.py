@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .feed import Feed
 
 SOCKETS_AT_A_TIME = 250
-MESSAGE_BYTES = 4000  # Sending a message at all takes about as long as sending this many bytes more.
+MESSAGE_BYTES = 4000  # What any message counts as, on top of its length.
 BYTES_A_SECOND = 50_000_000
 RUSH_BYTES_A_SECOND = 4_000_000  # Whatever is making so many changes needs the cores.
 LONGEST_REST = 3

@@ -53,6 +53,8 @@ class Feed:
 
     @property
     def is_rushed(self) -> bool:
+        if self.latest and self.latest.is_rushed:
+            return True
         return len(self._announced_at) == RUSH and time.monotonic() - self._announced_at[0] < RUSH_SECONDS
 
     def wake(self) -> None:

@@ -13,6 +13,7 @@ class Snapshot:
     version: int
     content: dict[str, Any]
     trouble: bool = False  # It could be read, but a server that the site needs is away.
+    is_rushed: bool = False  # The site is busy with it, however seldom it changes. Sockets can wait a little.
 
     @cached_property
     def text(self) -> str:
