@@ -61,6 +61,9 @@ class RegionInput(forms.TextInput):
         options = _options(tuple(self.regions.items()), None)
         return format_html('{}<datalist id="{}-choices">{}</datalist>', box, name, options)
 
+    def value_omitted_from_data(self, data: Any, files: Any, name: str) -> bool:
+        return False  # Or the last country's region would stay in the address.
+
 
 class AddressForm(forms.ModelForm):
     """Its fields follow the country that it was given."""

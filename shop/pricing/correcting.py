@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from uuid import UUID
 
+from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext_noop
 
@@ -48,6 +49,10 @@ def _keep_total(order: Order, new: Address) -> None:
     old, lines, code = getattr(order, "address", new), list(order.lines.all()), code_of(order)
     if order.stored_adjustments is None and old.country == new.country:
         return  # It was paid for before there were rules, perhaps with no region.
+    if order.currency != settings.CURRENCY:  # Today's rates say nothing of it.
+        if (old.country, old.region) != (new.country, new.region):
+            raise CostsDifferently
+        return
     # Rates may have changed since it was paid for, which must not stop a buyer from mending a house number.
     bill = draw_up_bill(order, lines, new, code)
     try:

@@ -18,6 +18,7 @@ from shop.infra.error_pages import render_with_refusal
 from shop.infra.refusals import Invalid, RateLimited, Refusal
 from shop.orders.addresses import AddressForm
 from shop.orders.models import ADDRESS_FIELDS, Address, Order, OrderLine, PaymentStatus, Status
+from shop.orders.refusals import WrongState
 from shop.orders.steps import find_order
 from shop.pages.links import current_versions
 from shop.payments.models import RefundState
@@ -65,9 +66,10 @@ class PaymentForm(forms.Form):
 @never_cache
 @login_required
 def order(request: SignedIn, order_id: UUID) -> HttpResponse:
-    order, refusal = find_order(order_id=order_id, customer_id=request.user.pk), None
+    refusal: Refusal | None = None
+    order = find_order(order_id=order_id, customer_id=request.user.pk)
     lines, context = list(order.lines.all()), {}
-    if request.method == "POST" or order.current_status == Status.HELD:
+    if order.current_status == Status.HELD:
         form, payment_form = _address_form(request, order), PaymentForm(request, order)
         try:
             if payment_form.is_valid() and form.is_valid():
@@ -81,6 +83,8 @@ def order(request: SignedIn, order_id: UUID) -> HttpResponse:
             except Refusal as error:  # A rule will not have this address.
                 refusal = refusal or error
             context = {"form": form, "payment_form": payment_form} | _what_may_change(order, form)
+    elif request.method == "POST":
+        refusal = WrongState(order.current_status, "paid for")
 
     versions, pictures = current_versions(), cached_pictures(line.product_id for line in lines)
     context |= {"order": order, "sale": order.sale, "lines": [(line, pictures.get(line.product_id)) for line in lines]}
@@ -151,13 +155,15 @@ def _address_form(request: SignedIn, order: Order) -> AddressForm:
     if "update" in request.POST:  # They are still filling it in, so nothing is wrong yet.
         data, initial = None, {name: request.POST.get(name, "").replace("\0", "") for name in ADDRESS_FIELDS}
     elif data is None and address is None:
-        initial = _last_address(request.user)
+        initial = _last_address(request.user, order.sale.ships_to)
     return AddressForm(data, sale=order.sale, instance=address, initial=initial)
 
 
-def _last_address(customer: User) -> dict[str, Any]:
+def _last_address(customer: User, ships_to: list[str]) -> dict[str, Any]:
     """So that a regular spends none of the hold typing."""
     addresses = Address.objects.filter(order__customer=customer).order_by("order__created_at")
+    if ships_to:
+        addresses = addresses.filter(country__in=ships_to)
     return dict(addresses.values(*ADDRESS_FIELDS).last() or {})
 
 

@@ -1,4 +1,5 @@
 import pytest
+from django.db import transaction
 from django.utils import timezone
 
 from shop.orders.models import Address, Order
@@ -61,9 +62,33 @@ def test_an_order_from_before_regions_can_be_given_one(till):
     assert buyer.post("address", address=TEXAS).json()["total"] == 1500
 
 
-def test_only_a_paid_order_that_is_not_with_the_warehouse_can_be_corrected(till, monkeypatch):
+def test_an_order_in_an_earlier_currency_can_move_only_within_its_region(till, settings):
+    buyer = Buyer().pay(till, SYDNEY)
+    settings.CURRENCY = "JPY"
+    assert problem(buyer.post("address", address=LEEDS)) == (409, "costs_differently")
+    assert buyer.post("address", address=SYDNEY | NEXT_DOOR).status_code == 200
+
+
+def test_only_a_paid_order_that_is_not_with_the_warehouse_can_be_corrected(till):
     assert problem(Buyer().post("address", address=TEXAS)) == (409, "wrong_state")
     buyer = Buyer().pay(till)
-    meanwhile(monkeypatch, correcting, "lock_order", lambda: Order.objects.update(sent_to_warehouse_at=timezone.now()))
+    Order.objects.update(sent_to_warehouse_at=timezone.now())
     assert problem(buyer.post("address", address=TEXAS | NEXT_DOOR)) == (409, "with_the_warehouse")
     assert Address.objects.get().line1 == TEXAS["line1"]
+
+
+@pytest.mark.parametrize("is_locked", [True, False], ids=["locked", "control"])
+def test_the_warehouse_never_has_an_address_that_is_corrected_afterwards(till, monkeypatch, is_locked):
+    buyer, packed = Buyer().pay(till), []
+
+    def send_to_warehouse():
+        with transaction.atomic():
+            if Order.objects.select_for_update(no_key=True, skip_locked=True).first():
+                Order.objects.update(sent_to_warehouse_at=timezone.now())
+                packed.append(Address.objects.get().line1)
+
+    if not is_locked:
+        monkeypatch.setattr(correcting, "lock_order", lambda order_id: Order.objects.get(id=order_id))
+    meanwhile(monkeypatch, correcting, "check_can_correct", send_to_warehouse, after=True)
+    assert buyer.post("address", address=TEXAS | NEXT_DOOR).status_code == 200
+    assert packed == ([] if is_locked else [TEXAS["line1"]])

@@ -7,6 +7,7 @@ from django.utils.html import strip_tags
 
 from shop.orders.models import Address, Order
 from shop.pricing.models import CodeUse, DiscountCode, ShippingRate, TaxRate
+from shop.sales.models import Sale
 from tests.dashboard.staff import signed_in_as
 from tests.support.forms import form_of
 from tests.support.paying import lapse
@@ -82,6 +83,21 @@ def test_the_last_address_is_offered_again_with_its_total(buyer, client):
     page = client.get(again.get_absolute_url())
     assert form_of(page).items() >= {"region": "NSW", "phone": "+61412345678", "total": "2500"}.items()
     assert send(client, again.get_absolute_url(), page).url == again.payments.get().url
+    Sale.objects.update(ships_to=["GB"])
+    elsewhere = form_of(client.get(buy(buyer.client.user).get_absolute_url()))
+    assert (elsewhere["country"], elsewhere["city"]) == (["GB"], "")
+
+
+def test_a_form_that_is_sent_after_the_order_was_paid_changes_nothing(buyer, client, till):
+    buyer.pay(till, LEEDS)
+    page = client.post(buyer.path, TEXAS | {"region": ""})
+    assert (page.status_code, "Leeds" in page.text, "Austin" in page.text) == (409, True, False)
+
+
+def test_a_region_does_not_outlive_its_country(buyer, client):
+    buyer.page(TEXAS)
+    client.post(buyer.path, {name: text for name, text in LEEDS.items() if text})
+    assert Address.objects.values_list("country", "region").get() == ("GB", "")
 
 
 def test_the_receipt_links_to_the_parcel_and_says_refunded_only_once_it_is(buyer, client, till):
