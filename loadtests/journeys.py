@@ -45,18 +45,18 @@ def shoppers(visitor: Visitor) -> str:
     return _pay(visitor, order_id)
 
 
-def midnight(visitor: Visitor) -> str:
+def queue(visitor: Visitor) -> str:
     visitor.page("sale page", f"/sales/{visitor.sale}/")
-    queue = f"/sales/{visitor.sale}/queue"
-    place = visitor.api("POST", "join", queue)
+    path = f"/sales/{visitor.sale}/queue"
+    place = visitor.api("POST", "join", path)
     while place.get("state") != "sold_out":
         if place.get("state") == "admitted" and "id" in (order := _order(visitor)):
             visitor.think()
             return _pay(visitor, order["id"])
         visitor.pause(place.get("retry_after") or 1)
-        place = visitor.api("GET", "ask for place", queue)
-        if "state" not in place:  # The turn ran out while every unit was held.
-            place = visitor.api("POST", "join", queue)
+        place = visitor.api("GET", "ask for place", path)
+        if "state" not in place:  # The turn ran out.
+            place = visitor.api("POST", "join", path)
     return "sold_out"
 
 
@@ -87,4 +87,4 @@ def _pay(visitor: Visitor, order_id: str) -> str:
     return "paid" if state["status"] == "paid" else "paid too late"
 
 
-JOURNEYS: dict[str, Callable[[Visitor], str]] = {each.__name__: each for each in (shoppers, checkout, midnight)}
+JOURNEYS: dict[str, Callable[[Visitor], str]] = {each.__name__: each for each in (shoppers, checkout, queue)}

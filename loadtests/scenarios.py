@@ -29,13 +29,24 @@ SCENARIOS = {
     "checkout": Scenario(
         "the order API alone, with no pause", stock=1000, buyers=3000, at_once=32, arrivals_a_second=32, seconds=120
     ),
-    "midnight": Scenario(
-        "a crowd in the waiting room before the opening",
+    "queue": Scenario(
+        "API clients in the waiting room before the opening, who poll for their turn",
         stock=100,
-        buyers=10_000,
-        at_once=10_000,
-        arrivals_a_second=80,
-        seconds=480,
-        sale={"starts_in": 140, "hold": 30, "queue_rate": 20},
+        buyers=1000,
+        at_once=1000,
+        arrivals_a_second=100,
+        seconds=240,
+        sale={"starts_in": 15, "hold": 30, "queue_rate": 20},
     ),
 }
+
+# Locust does not play this one: see loadtests/midnight/.
+MIDNIGHT = Scenario(
+    "a crowd arrives around the opening, through the pages' own requests",
+    stock=100,
+    buyers=10_000,
+    at_once=10_000,
+    arrivals_a_second=500,
+    seconds=180,
+    sale={"queue_rate": 20},
+)

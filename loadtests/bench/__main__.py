@@ -18,6 +18,8 @@ BENCHMARKS = {
     "locks": "our Redis lock beside redis-py's and python-redis-lock",
     "lapsing": "sweeping lapsed holds while checkout goes on",
     "queue": "asking for a place with 1,000 and with 100,000 waiting",
+    "joins": "joins and the queue's page a second, beside another release",
+    "waiting": "while 100,000 wait: the age of a page's place, and Python's requests",
     "sockets": "how soon 10,000 open sockets hear of a change, and what 2,000 cost checkout",
     "mail": "how soon 500 newcomers have their codes, behind 50,000 bulk mails",
     "edge": "the sale page from NGINX's cache and from a web node",

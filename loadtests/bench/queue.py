@@ -74,7 +74,7 @@ def _add_bystanders(sale: DemoSale, count: int) -> None:
     from shop.sales.models import Sale  # Only once Django is set up.
     from shop.waiting.line import keys
 
-    line, _, _, due = keys(Sale.objects.get(slug=sale.sale).id)
+    line, _, _, due, *_ = keys(Sale.objects.get(slug=sale.sale).id)
     for ids in batched(range(-count, 0), 10_000):
         state_redis().zadd(line, {str(each): random.uniform(1, ASKERS) for each in ids})
         state_redis().hset(due, mapping={str(each): time.time() for each in ids})

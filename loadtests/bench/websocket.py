@@ -21,6 +21,7 @@ class Socket(asyncio.Protocol):
     def __init__(self, path: str, hear: Hear) -> None:
         self._path, self._hear, self._unread, self._is_open = path, hear, b"", False
         self.is_closed = False
+        self.on_close: Callable[[], object] | None = None
         self.greeted: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
     def connection_made(self, transport: Any) -> None:
@@ -32,8 +33,10 @@ class Socket(asyncio.Protocol):
 
     def connection_lost(self, error: Exception | None) -> None:
         self.is_closed = True
+        if self.on_close:
+            self.on_close()
         if not self.greeted.done():
-            self.greeted.set_exception(ConnectionError(self._unread[:40].decode(errors="replace") or error))
+            self.greeted.set_exception(ConnectionError(self._unread[:12].decode(errors="replace") or "closed"))
 
     def data_received(self, data: bytes) -> None:
         self._unread += data
