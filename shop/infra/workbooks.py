@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 from io import RawIOBase
-from itertools import chain, count, islice
+from itertools import chain, count, islice, product
+from string import ascii_uppercase
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -42,13 +43,15 @@ class _Pipe(RawIOBase):
 def xlsx_chunks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
     """Integers, decimals and times with no zone are numbers. All else is text, and so is what is typed in later."""
     pipe, rest = _Pipe(), iter(rows)
+    columns = [*ascii_uppercase, *map("".join, product(ascii_uppercase, repeat=2))][: len(header)]
     first = list(islice(rest, 1))
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         for sheets in count(1):
             with archive.open(f"xl/worksheets/sheet{sheets}.xml", "w") as sheet:
                 sheet.write(_top(len(header)).encode())
                 for number, row in enumerate(chain([header], first, islice(rest, ROWS_IN_A_SHEET - 1)), 1):
-                    sheet.write(f'<row r="{number}">{"".join(map(_cell, row))}</row>'.encode())
+                    cells = (_cell(f"{column}{number}", value) for column, value in zip(columns, row, strict=True))
+                    sheet.write(f'<row r="{number}">{"".join(cells)}</row>'.encode())
                     if pipe.parts:
                         yield pipe.drain()
                 sheet.write(b"</sheetData></worksheet>")
@@ -59,15 +62,16 @@ def xlsx_chunks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iter
     yield pipe.drain()
 
 
-def _cell(value: object) -> str:
+def _cell(place: str, value: object) -> str:
+    """The format lets a cell do without its place, but some spreadsheets then drop it."""
     if value is None or value == "":
-        return f'<c s="{_TEXT}"/>'
+        return f'<c r="{place}" s="{_TEXT}"/>'
     if isinstance(value, int | Decimal):
-        return f'<c s="{_NUMBER + len(f"{Decimal(value):f}".partition(".")[2][:4])}"><v>{value}</v></c>'
+        return f'<c r="{place}" s="{_NUMBER + len(f"{Decimal(value):f}".partition(".")[2][:4])}"><v>{value}</v></c>'
     if isinstance(value, datetime):
-        return f'<c s="{_TIME}"><v>{(value - _DAY_ZERO) / timedelta(days=1)}</v></c>'
+        return f'<c r="{place}" s="{_TIME}"><v>{(value - _DAY_ZERO) / timedelta(days=1)}</v></c>'
     text = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", escape(str(value)))
-    return f'<c s="{_TEXT}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
+    return f'<c r="{place}" s="{_TEXT}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
 
 
 def _top(columns: int) -> str:

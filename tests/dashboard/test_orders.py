@@ -1,6 +1,7 @@
 import csv
 import io
 import uuid
+import zipfile
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
@@ -140,6 +141,12 @@ def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers(viewer, monkeypatc
         assert (unescape(cell.value), cell.data_type, cell.number_format) == (text, "s", "@")
     totals = [(row["Total"].value, row["Total"].number_format) for row in (first, second)]
     assert (totals, first["Placed (UTC)"].value) == ([(12.5, "0.00"), (1.25, "0.000")], NOON.replace(tzinfo=None))
+
+
+def test_every_cell_of_a_workbook_says_where_it_is():
+    content = b"".join(workbooks.xlsx_chunks(["a"] * 27, [[None, 1, NOON.replace(tzinfo=None)] * 9]))
+    sheet = zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml").decode()
+    assert (sheet.count("<c "), sheet.count('<c r="'), '<c r="AA2"' in sheet) == (54, 54, True)
 
 
 def test_the_named_lines_add_up_in_a_row_for_each_order_and_for_each_line(viewer):

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 import schemathesis
+from django.contrib.auth.models import Group, Permission
 from django.utils import timezone
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
@@ -20,11 +21,15 @@ from werkzeug import Response
 
 from config.wsgi import application
 from shop.demo.people import sign_in
+from shop.orders.models import Order
 from shop.orders.steps import cancel_order
+from shop.warehouse.keys import issue
+from shop.warehouse.models import ApiKey
 from tests.support.paying import ADDRESS, lapse
 from tests.support.selling import buy, make_buyer, make_sale
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
+STAFF = "/api/v1/staff/"
 USUALLY = st.sampled_from([True, True, True, False])
 
 
@@ -44,10 +49,23 @@ class Shop:
         self.skus = {make_sale(slug, **terms).slug: list(terms["stock"]) for slug, terms in sales.items()}
         self.buyer = make_buyer()
         self.orders = {state: buy(self.buyer) for state in ("paid", "cancelled", "expired")}
+        self.till = till
         self.orders["another's"] = buy(make_buyer(), {"GONE": 1})
         till.pay(self.orders["paid"])
         cancel_order(order_id=self.orders["cancelled"].id, customer_id=self.buyer.pk)
         lapse(self.orders["expired"])
+
+    def paid_order(self):
+        """A new one only once staff have used the last up."""
+        return (
+            Order.objects.filter(status="paid").exclude(id=self.orders["paid"].id).first()
+            or self.till.pay(buy(self.buyer)).order
+        )
+
+    def staff_key(self):
+        role = Group.objects.create(name="Everything")
+        role.permissions.set(Permission.objects.filter(codename__endswith="_order"))
+        return issue(ApiKey(name="Tests", role=role))
 
     def put_real_things_in(self, case, draw):
         """Each choice is drawn, with the one that succeeds first, so Hypothesis's simplest example succeeds."""
@@ -57,6 +75,10 @@ class Shop:
             case.path_parameters["slug"] = slug
         if "order_id" in case.path_parameters and draw(USUALLY):
             case.path_parameters["order_id"] = str((self.orders.get(state) or buy(self.buyer)).id)
+            if case.path.startswith(STAFF) and state == "held":
+                case.path_parameters["order_id"] = str(self.paid_order().id)
+        if case.path.startswith(STAFF) and case.query and draw(USUALLY):
+            case.query.pop("after", None)
         if "Idempotency-Key" in case.headers and draw(USUALLY):
             case.headers["Idempotency-Key"] = uuid.uuid4().hex
         match case.body:
@@ -84,7 +106,7 @@ def can_be_invalid(operation):
     """Not if all that it takes is text of any kind, such as a slug."""
     described, any_text = operation.definition.raw, {"type", "title", "description", "default"}
     schemas = [parameter["schema"] for parameter in described["parameters"]]
-    return "requestBody" in described or any(each["type"] != "string" or each.keys() - any_text for each in schemas)
+    return "requestBody" in described or any(each.keys() - any_text or each["type"] != "string" for each in schemas)
 
 
 def statuses_of(operation, shop, *, headers, examples):
@@ -115,6 +137,7 @@ def successes(statuses):
 
 def test_a_buyer_gets_every_documented_success_and_no_reply_off_the_schema(shop, till):
     headers, examples = {"X-Session-Token": sign_in([shop.buyer])[0]}, settings.default.max_examples // 3
+    headers["Authorization"] = f"Bearer {shop.staff_key()}"
     for name, operation in operations().items():
         seen = statuses_of(operation, shop, headers=headers, examples=examples)
         assert successes(seen) == successes(operation.definition.raw["responses"]), name

@@ -31,7 +31,8 @@ def search(orders: QuerySet[Order], text: str) -> QuerySet[Order]:
     if "@" not in text:
         # The functions and both indexes are in the warehouse's migration 0002_search.
         words = Func("name", function="name_vector")
-        wanted = Func(Value(typed), function="name_query")
+        # As a subquery, or for a common name PostgreSQL would skip the index and work out every name's words anew.
+        wanted = Func(Value(typed), template="(SELECT name_query(%(expressions)s))")
         matches = Func(words, wanted, template="%(expressions)s", arg_joiner=" @@ ", output_field=BooleanField())
         found.append(Address.objects.filter(matches).values("pk"))
         found.append(Order.objects.exclude(tracking_number="").filter(tracking_number__iexact=typed).values("pk"))
