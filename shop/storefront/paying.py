@@ -83,7 +83,7 @@ def order(request: SignedIn, order_id: UUID) -> HttpResponse:
             except Refusal as error:  # A rule will not have this address.
                 refusal = refusal or error
             context = {"form": form, "payment_form": payment_form} | _what_may_change(order, form)
-    elif request.method == "POST":
+    elif request.POST:
         refusal = WrongState(order.current_status, "paid for")
 
     versions, pictures = current_versions(), cached_pictures(line.product_id for line in lines)
