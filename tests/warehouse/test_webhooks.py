@@ -3,7 +3,9 @@
 import socket
 import ssl
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from functools import partial
 from ipaddress import ip_address
 
 import pytest
@@ -12,16 +14,19 @@ from django.utils import timezone
 
 from deploy.local.ports import HOST
 from shop.infra.jobs import Run
-from shop.infra.outbox import Message, messages
+from shop.infra.outbox import Message, relay
 from shop.infra.outbox.delivery import deliver_due, retry
 from shop.infra.outbox.models import OutboxMessage
-from shop.orders.steps import fulfil_order
+from shop.orders.steps import cancel_order, fulfil_order
 from shop.warehouse.jobs import prune_warehouse
 from shop.warehouse.models import Delivery, Webhook
 from shop.warehouse.webhooks import posting, sending
 from shop.warehouse.webhooks.destinations import BadDestination, check_url, is_allowed
 from tests.dashboard.staff import ORDERS, signed_in_as
+from tests.support.patience import wait_until
 from tests.support.paying import ADDRESS
+from tests.support.racing import race
+from tests.support.selling import buy, make_buyer
 
 from .orders import bought, fresh, paid_order
 from .receiver import Receiver
@@ -94,12 +99,32 @@ def test_a_redirect_is_not_followed(sale, receiver):
     assert (len(receiver.calls), answers()) == (1, ["HTTP 307. Redirects are not followed."])
 
 
-def test_a_receiver_that_drips_is_cut_off_and_then_rested(sale, receiver, monkeypatch, mailoutbox):
+def test_a_receiver_that_drips_is_cut_off_and_then_rested(sale, receiver, monkeypatch):
     monkeypatch.setattr(posting, "ANSWER_SECONDS", 0.5)
     receiver.drips = True
     ship_to(receiver.url, sale, count=2)
     assert answers() == ["No answer in time.", "Not sent: another call to it has just timed out."]
-    assert (len(mailoutbox), "send_webhook" in messages.BACKGROUND) == (2, True)
+
+
+@pytest.mark.parametrize("control", [False, True])
+def test_mail_goes_out_while_a_receiver_hangs(sale, receiver, mailoutbox, settings, monkeypatch, control):
+    if control:
+        monkeypatch.setattr(relay, "BACKGROUND", set())
+    settings.OUTBOX_THREADS, receiver.drips = 1, True
+    Webhook.objects.create(url=receiver.url, events=["cancelled"])
+    held = buy(make_buyer())
+    cancel_order(order_id=held.id, customer_id=held.customer_id)
+    looks, look = [], relay.next_due
+    monkeypatch.setattr(relay, "next_due", lambda *args, **kwargs: looks.append(1) or look(*args, **kwargs))
+    with ThreadPoolExecutor(1) as threads:
+        threads.submit(race, [partial(relay.relay, shift=60)])
+        wait_until(lambda: receiver.calls)
+        fulfil_order(order_id=paid_order(sale).id)
+        enough = len(looks) + 10
+        wait_until(lambda: mailoutbox or len(looks) > enough)
+        sent = len(mailoutbox)
+        receiver.closing.set()
+    assert sent == (0 if control else 1)
 
 
 def test_one_that_is_switched_off_or_deleted_is_sent_no_more(sale, receiver, admin_client):
