@@ -1,4 +1,5 @@
 from collections import defaultdict
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -11,7 +12,10 @@ from shop.infra.outbox.models import OutboxMessage
 from shop.orders import events, steps
 from shop.orders.events import Kind, announce, on_order
 from shop.orders.models import Order
+from shop.payments.gateways import get_gateway
+from shop.payments.gateways.interface import Dispute
 from shop.payments.refunding import refund_order
+from shop.payments.settling import settle
 from shop.warehouse.models import Delivery, Webhook
 from tests.support.paying import lapse
 from tests.support.racing import race
@@ -55,6 +59,19 @@ def test_a_listener_hears_of_each_step_once_and_only_from_the_outbox(till, sale,
         ("shipped", sold.id, 0),
     ]
     assert len({event.key for event in heard}) == 6
+
+
+def test_a_dispute_is_told_once_and_holds_the_order_until_it_is_won(till, sale, heard):
+    order = bought(till)
+    charge = get_gateway().fetch(order.payments.get().reference)
+    for _ in range(2):
+        settle(replace(charge, dispute=Dispute("open", order.total)))
+    with pytest.raises(steps.Disputed):
+        steps.fulfil_order(order_id=order.id)
+    settle(replace(charge, dispute=Dispute("won", order.total)))
+    steps.fulfil_order(order_id=order.id)
+    deliver_due()
+    assert [event.amount for event in heard if event.kind == Kind.DISPUTED] == [order.total] * 2
 
 
 def test_a_step_that_is_undone_tells_nobody(sale, heard, monkeypatch):
