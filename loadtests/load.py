@@ -76,7 +76,9 @@ def run_midnight(options: argparse.Namespace, stack: Stack) -> int:
         raise DevError(f"the sale could not be made: {error}") from error
     print(f"\n{report}")
     options.html.parent.mkdir(parents=True, exist_ok=True)
-    options.html.write_text(f"<!doctype html><meta charset=utf-8><title>Midnight</title><pre>{html.escape(report)}</pre>")
+    options.html.write_text(
+        f"<!doctype html><meta charset=utf-8><title>Midnight</title><pre>{html.escape(report)}</pre>"
+    )
     return int(not went_well)
 
 

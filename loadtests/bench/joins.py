@@ -9,6 +9,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 
@@ -18,8 +19,10 @@ from deploy.local.errors import DevError
 from deploy.local.places import COMMAND, ROOT, VENV
 
 from . import client
+from .buyers import after
 
 AT_ONCE, WARM_UP = 32, 200
+PAGE_SECONDS = 4
 CSRF = "c" * 32
 ROW = "{:<22}{:>14}{:>14}{:>9}{:>7}"
 
@@ -44,7 +47,7 @@ class Shop:
 
     def measure(self, joins: int) -> list[float]:
         """On a new sale: joins by the API and by the page, and then the page of those who have joined."""
-        assert self.process.stdin and self.process.stdout
+        assert self.process.stdout
         print(2 * joins, file=self.process.stdin, flush=True)
         if not (answer := next((line for line in self.process.stdout if line.startswith("[")), "")):
             raise DevError("a shop did not start")
@@ -54,7 +57,7 @@ class Shop:
         return [
             _rate(port, lambda token: client.post(f"/api/v1/sales/{slug}/queue", {}, token), tokens[:joins], 200),
             _rate(port, lambda token: _from_browser("POST", join_path, token), tokens[joins:], joined),
-            _rate(port, lambda token: _from_browser("GET", page, token), tokens, 200),
+            _rate(port, lambda token: _from_browser("GET", page, token), cycle(tokens), 200, seconds=PAGE_SECONDS),
         ]
 
 
@@ -110,16 +113,24 @@ def _from_browser(method: str, path: str, token: str) -> bytes:
     return f"{method} {path} {client.HEADERS}{own}Content-Length: 0\r\n\r\n".encode()
 
 
-def _rate(port: int, request: Callable[[str], bytes], tokens: list[str], expected: int) -> float:
+def _rate(
+    port: int, request: Callable[[str], bytes], tokens: Iterable[str], expected: int, *, seconds: float = 600
+) -> float:
+    answered, is_over = 0, after(seconds)
+
     async def send_in_turn(requests: Iterable[bytes]) -> None:
+        nonlocal answered
         for each in requests:
             status, body = await client.send(port, each)
             if status != expected:
                 raise DevError(f"{each.split(b' HTTP')[0].decode()} answered {status}: {body[:200]!r}")
+            answered += 1
+            if is_over():
+                return
 
     async def run() -> float:
         requests, began = map(request, tokens), time.perf_counter()
         await asyncio.gather(*(send_in_turn(requests) for _ in range(AT_ONCE)))
-        return len(tokens) / (time.perf_counter() - began)
+        return answered / (time.perf_counter() - began)
 
     return uvloop.run(run())

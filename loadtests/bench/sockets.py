@@ -109,7 +109,7 @@ async def _measure_checkout(rig: Rig, small: DemoSale, large: DemoSale, options:
     for (sale, count, query), (rate, size, silence), ratio in zip(cases, results, ratios, strict=True):
         figures = f"{rate:.0f}", f"{ratio:.2f}", f"{size / 1000:.1f}", f"{silence:.1f} s"
         print(ROW.format(len(sale.skus), count, "changes" if query else "whole snapshots", *figures))
-    return min(ratios[2:])
+    return float(min(ratios[2:]))
 
 
 async def _rush_beside(rig: Rig, sale: DemoSale, count: int, query: str, *, seconds: float) -> tuple[float, ...]:

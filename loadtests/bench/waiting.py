@@ -11,10 +11,11 @@ from statistics import median
 import uvloop
 
 from deploy.local import application
+from deploy.local.errors import DevError
 from deploy.local.places import COMMAND
 from loadtests.management import Management
 from loadtests.midnight.night import Night
-from loadtests.midnight.shopper import Shopper
+from loadtests.midnight.shopper import LONGEST_DRAW_SECONDS, Shopper
 from shop.infra.open_files import allow_open_files
 from shop.infra.redis import state_redis
 
@@ -29,8 +30,10 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--pages", type=int, default=10_000, help="of those have a page open (%(default)s)")
     parser.add_argument("--seconds", type=int, default=30, help="to watch, once all have joined (%(default)s)")
     options = parser.parse_args(arguments)
-    if not 0 < 100 * options.seconds <= options.pages <= options.waiting:
-        parser.error("--pages must be at most --waiting, and 100 or more for each of --seconds, or the front runs out")
+    # Half of the pages are at the front, and 20 a second are let in, also while the draw is being read.
+    fewest = 50 * (options.seconds + LONGEST_DRAW_SECONDS)
+    if options.seconds < 1 or not fewest <= options.pages <= options.waiting:
+        parser.error(f"--seconds must be 1 or more, and --pages from {fewest} up to --waiting")
     allow_open_files(65536)
 
     with temporary_rig(buyers=1) as rig:
@@ -77,7 +80,9 @@ async def _watch(night: Night, admission: str, seconds: int) -> tuple[list[float
     while (now := time.monotonic()) < ends:
         servings.append(int(state_redis().hget(admission, "serving") or 0))
         times.append(now)
-        heard = min((each.queue["serving"] for each in night.shoppers if each.place.get("state") == "waiting"), default=0)
+        heard = min(
+            (each.queue["serving"] for each in night.shoppers if each.place.get("state") == "waiting"), default=0
+        )
         # A place is as old as the first glance at which it was no longer true.
         ages.append(now - [*times, now][bisect_right(servings, heard)])
         await asyncio.sleep(0.1)
@@ -85,4 +90,6 @@ async def _watch(night: Night, admission: str, seconds: int) -> tuple[list[float
     playing.cancel()
     with contextlib.suppress(asyncio.CancelledError):
         await playing
+    if servings[-1] > sum(each.rank is not None and each.rank[0] == 0 for each in night.shoppers):
+        raise DevError("the pages at the front ran out, so some who were let in asked for nothing. Raise --pages")
     return ages, requests, servings[-1] - servings[0]

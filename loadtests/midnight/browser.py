@@ -31,7 +31,9 @@ class Reply:
     @property
     def was_shed(self) -> bool:
         """A problem document says whether the shop was busy or down. The 503 page is the same for both."""
-        is_down = "json" in self.headers.get("content-type", "") and self.status == 503 and self.json()["code"] != "busy"
+        is_down = (
+            "json" in self.headers.get("content-type", "") and self.status == 503 and self.json()["code"] != "busy"
+        )
         return self.status in {429, 503} and "retry-after" in self.headers and not is_down
 
 
@@ -79,7 +81,9 @@ class Browser:
             self._streams = await asyncio.open_connection(HOST, self.port)
         reader, writer = self._streams
         cookies = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
-        usual = f"Host: {HOST}:{self.port}\r\nAccept-Encoding: gzip\r\nSec-Fetch-Site: same-origin\r\nCookie: {cookies}\r\n"
+        usual = (
+            f"Host: {HOST}:{self.port}\r\nAccept-Encoding: gzip\r\nSec-Fetch-Site: same-origin\r\nCookie: {cookies}\r\n"
+        )
         writer.write(f"{method} {path} HTTP/1.1\r\n{usual}{headers}Content-Length: {len(body)}\r\n\r\n{body}".encode())
 
         first, *lines = (await reader.readuntil(b"\r\n\r\n")).decode("latin-1").rstrip().split("\r\n")

@@ -18,6 +18,8 @@ from .shopper import Shopper
 
 SHORTEST_ARRIVAL = 4
 PLACE_WITHIN = 10  # Seconds after the last arrival.
+AFTER_A_FAILURE = 20  # Seconds. A unit that is never paid for would keep the crowd waiting.
+TOO_LATE = "came after it had sold out"
 ROW = "{:<16}{:>10}{:>18}{:>8}{:>9}{:>9}"
 
 
@@ -63,7 +65,9 @@ class Night:
         rows = [ROW.format("request", "answered", "past the cache", "shed", "p50 ms", "p99 ms")]
         for name, waits in self.traffic.waits.items():
             times = (f"{1000 * sorted(waits)[len(waits) * share // 100]:.0f}" for share in (50, 99))
-            rows.append(ROW.format(name, len(waits), self.traffic.past_the_cache[name], self.traffic.shed[name], *times))
+            rows.append(
+                ROW.format(name, len(waits), self.traffic.past_the_cache[name], self.traffic.shed[name], *times)
+            )
         return rows
 
 
@@ -80,7 +84,8 @@ def run(
     night = Night(port, management, stock=stock, buyers=buyers)
 
     async def shop(shopper: Shopper) -> str:
-        await shopper.join()
+        if not await shopper.join():
+            return TOO_LATE
         if not await shopper.wait_for_turn():
             return "sold_out"
         await shopper.buy()
@@ -88,7 +93,12 @@ def run(
         return "paid"
 
     async def play() -> None:
-        await asyncio.wait([asyncio.create_task(night.play(shop))], timeout=seconds)
+        playing, deadline = asyncio.create_task(night.play(shop)), time.monotonic() + seconds
+        while not playing.done() and (now := time.monotonic()) < deadline:
+            deadline = min(deadline, now + AFTER_A_FAILURE) if night.failures else deadline
+            await asyncio.wait([playing], timeout=0.5)
+        if playing.done():
+            playing.result()
 
     spent = time.process_time()
     uvloop.run(play())
@@ -97,8 +107,7 @@ def run(
     audit = management.audit(night.sale.sale, told=orders)
     sold = int(found[1]) if (found := re.search(r"Units: .* (\d+) sold", audit.stdout)) else 0
     placed = [each.placed_at - night.began for each in night.shoppers if each.placed_at]
-    # In a small run, the sale can sell out before the last have come.
-    too_late = sum(each.place.get("state") == "outside" and each.rank is not None for each in night.shoppers)
+    too_late = night.endings[TOO_LATE]
     deadline, longest = night.arrival_seconds + PLACE_WITHIN, max(placed, default=0)
 
     checks = {

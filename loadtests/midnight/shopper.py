@@ -42,15 +42,19 @@ class Shopper:
         self._has_news = asyncio.Event()
         self._asked_under: dict[str, Any] = {}
 
-    async def join(self) -> None:
+    async def join(self) -> bool:
+        """False if the sale has sold out."""
         await self.browser.request("sale page", "GET", f"{self._path}/")
         await self.browser.request("queue page", "GET", f"{self._path}/queue/")
         await self._follow()
         if self.queue["crowd"] < SMALL_CROWD:
             await self._ask()
         await self._ask("join", "POST")
+        if self.place["state"] == "outside":
+            return False
         # With neither, they went straight to the front, behind all who drew a lot.
         self.rank = (0, float(self.place["lot"])) if self.place["lot"] else (1, self.place["ticket"] or 0)
+        return True
 
     async def wait_for_turn(self) -> bool:
         """False if the sale sells out first."""
@@ -82,7 +86,7 @@ class Shopper:
         await _think()
         order, own = f"/api/v1/orders/{self.order}", f"X-Session-Token: {self._token}\r\n"
         body, headers = json.dumps({"address": ADDRESS}), f"{own}Content-Type: application/json\r\n"
-        started = await self.browser.request("start payment", "POST", f"{order}/payments", body, expect=201, headers=headers)
+        started = await self.browser.request("start payment", "POST", f"{order}/payments", body, headers=headers)
         gateway, page = Browser(gateway_port, self.browser.traffic), urlsplit(started.json()["url"]).path
         await gateway.request("gateway", "POST", page, "outcome=paid&webhook=once", expect=303, headers=FORM)
         gateway.hang_up()

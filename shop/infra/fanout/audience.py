@@ -1,4 +1,4 @@
-"""A feed's sockets that want the same kind of message. It is written once, and sent at a pace that the node can afford."""
+"""A feed's sockets that want the same kind of message. It is written once, and sent at an affordable pace."""
 
 import asyncio
 import contextlib

@@ -29,7 +29,7 @@ class Crew:
         self._last_begun: dict[str, float] = defaultdict(float)
 
     def begin(self, due: list[OutboxMessage], *, is_on_duty: bool) -> int:
-        """Returns how many it began. It works on beside a straggler, since no other relay can start before that ends."""
+        """Returns how many. It works on beside a straggler, since no other relay can start before that ends."""
         before = len(self.in_flight)
         while (is_on_duty or self._begun_on_duty) and (message := self._choose(due)):
             due.remove(message)

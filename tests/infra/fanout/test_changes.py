@@ -3,7 +3,6 @@
 import asyncio
 import json
 
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
