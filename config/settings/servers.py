@@ -20,8 +20,8 @@ LANES = {
     **dict.fromkeys(["order", "join", "page"], (WEB_THREADS, 160)),
     **dict.fromkeys(["cache", "staff", "webhook"], (WEB_THREADS, 64)),
     **dict.fromkeys(["password", "staff_password"], (1, 16)),  # A hash takes a whole core.
-    # These mostly wait, with no database connection: 25 buyers a second, leaving and coming back, for 2 s each way.
-    "gateway": (128, 128),
+    # These step aside while the gateway answers: 25 buyers a second, leaving and coming back, for 2 s each way.
+    "gateway": (WEB_THREADS, 128),
 }
 OVERLOAD_WAIT = env.seconds("OVERLOAD_WAIT", 2.5, least=0.1)
 DRAIN_SECONDS = env.seconds("DRAIN_SECONDS", 5, least=0)

@@ -6,6 +6,8 @@ NGINX names the lane, and sheds whatever is over its length. It has no queue, so
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
+from contextvars import ContextVar
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -17,21 +19,24 @@ from .views import View
 SHED = Counter("doorbuster_requests_shed", "Requests that a worker refused, since their lane was full or slow.")
 WAITED = Counter("doorbuster_lane_wait_seconds", "Time spent waiting. Its rate is how many wait.", ["lane"])
 
+_step_aside: ContextVar[Callable[[], None]] = ContextVar("step_aside", default=lambda: None)
+
 
 class Lane:
     """A semaphore that serves in order of arrival. Python's lets a newcomer go first."""
 
     def __init__(self, name: str, width: int, length: int) -> None:
-        self._length = length
+        self._length, self._aside = length, 0
         self._free, self._mutex, self._waited = width, threading.Lock(), WAITED.labels(name)
         self._waiting: deque[threading.Lock] = deque()
 
     def enter(self, timeout: float) -> bool:
         with self._mutex:
-            if self._free:
+            is_full = len(self._waiting) + self._aside >= self._length
+            if self._free and not (is_full and self._aside):
                 self._free -= 1
                 return True
-            if len(self._waiting) >= self._length:  # Several NGINXs, or none, may be sending to this worker.
+            if is_full:  # Several NGINXs, or none, may be sending to this worker.
                 return False
             (place := threading.Lock()).acquire()
             self._waiting.append(place)
@@ -52,6 +57,15 @@ class Lane:
             else:
                 self._free += 1
 
+    def count_aside(self, change: int) -> None:
+        with self._mutex:
+            self._aside += change
+
+
+def step_aside() -> None:
+    """Let the next request run, since this one is about to wait for another service. It still counts in the length."""
+    _step_aside.get()()
+
 
 def wait_in_lane(get_response: View) -> View:
     lanes = {name: Lane(name, *size) for name, size in settings.LANES.items()}
@@ -61,9 +75,23 @@ def wait_in_lane(get_response: View) -> View:
         if not lane.enter(settings.OVERLOAD_WAIT):
             SHED.inc()
             return shed(request)
+        is_aside = False
+
+        def make_way() -> None:
+            nonlocal is_aside
+            if not is_aside:
+                is_aside = True
+                lane.count_aside(1)
+                lane.leave()
+
+        token = _step_aside.set(make_way)
         try:
             return get_response(request)
         finally:
-            lane.leave()
+            _step_aside.reset(token)
+            if is_aside:
+                lane.count_aside(-1)
+            else:
+                lane.leave()
 
     return middleware

@@ -75,7 +75,7 @@ class Shop:
             case.path_parameters["slug"] = slug
         if "order_id" in case.path_parameters and draw(USUALLY):
             case.path_parameters["order_id"] = str((self.orders.get(state) or buy(self.buyer)).id)
-            if case.path.startswith(STAFF) and state == "held":
+            if state == "held" and (case.path.startswith(STAFF) or case.path.endswith("/address")):
                 case.path_parameters["order_id"] = str(self.paid_order().id)
         if case.path.startswith(STAFF) and case.query and draw(USUALLY):
             case.query.pop("after", None)

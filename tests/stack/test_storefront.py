@@ -57,7 +57,7 @@ def test_of_two_browsers_one_gets_the_last_unit_and_the_other_is_told_what_to_do
     for page in pages:
         page.evaluate("(at) => { setTimeout(() => document.forms.buy.requestSubmit(), at - Date.now()) }", moment)
 
-    held, refused = sorted((page.locator(".notice").inner_text() for page in pages), reverse=True)
+    held, refused = sorted((page.locator(".notice:visible").inner_text() for page in pages), reverse=True)
     assert "This is held for you" in held
     assert re.search("Some may come back.*Watch the stock", refused)
     assert sorted(len(orders_of(shop, token)) for token in sale.tokens) == [0, 1]
