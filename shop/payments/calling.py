@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from django.db import connection
 from django.utils.translation import gettext_noop
 
+from shop.infra.lanes import step_aside
 from shop.infra.quarantine import is_quarantined
 from shop.infra.refusals import Refusal, Unavailable
 
@@ -34,6 +35,7 @@ def gateway_for_a_request() -> Iterator[Gateway]:
     if is_quarantined():
         raise PaymentsPaused
     connection.close()  # Back to the pool while we wait.
+    step_aside()
     try:
         yield get_gateway()
     except GatewayError as error:

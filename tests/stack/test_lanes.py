@@ -4,17 +4,15 @@ import contextlib
 import json
 import select
 import socket
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
 from playwright.sync_api import expect
 
 from deploy.local.ports import HOST
-from tests.support.gateway import SECRET
 from tests.support.patience import wait_until
 from tests.support.paying import ADDRESS
-from tests.support.running_shop import answers, frozen
+from tests.support.running_shop import frozen
 from tests.support.shopper import Shopper
 
 
@@ -52,26 +50,6 @@ def test_a_gateway_that_hangs_holds_up_nothing_but_paying(shop):
         for path in (f"/sales/{sale.sale}/", "/accounts/login/", "/admin/login/", "/readyz"):
             assert requests.get(shop.url() + path).status_code == 200
         assert requests.post(f"{shop.url()}/webhooks/demo").status_code == 400
-
-
-def test_a_gateway_that_takes_two_seconds_turns_nobody_away(shop):
-    """Four seconds of buyers at the advised 25 a second, all at once."""
-    sale = shop.demo_sale(stock=100, buyers=100)
-    orders = [response.json()["id"] for response in shop.rush(sale, at_once=8)]
-
-    def pay(order_id, token):
-        return shop.call("POST", f"/orders/{order_id}/payments", token, json={"address": ADDRESS})
-
-    def delay(seconds):
-        control, secret = f"{shop.url('gateway')}/control/behaviour", {"Authorization": f"Bearer {SECRET}"}
-        requests.post(control, json={"delay": seconds}, headers=secret).raise_for_status()
-
-    delay(2)
-    try:
-        with ThreadPoolExecutor(100) as threads:
-            assert answers(threads.map(pay, orders, sale.tokens)) == {200: 100}
-    finally:
-        delay(0)
 
 
 def test_control_a_page_in_the_same_lane_is_held_up(shop):

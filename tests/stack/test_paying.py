@@ -34,6 +34,11 @@ def pay(page, webhook):
     assert requests.post(page.json()["url"], {"outcome": "paid", "webhook": webhook}, allow_redirects=False).ok
 
 
+def charges_at_gateway(shop):
+    headers = {"Authorization": f"Bearer {SECRET}"}
+    return len(requests.get(f"{shop.url('gateway')}/control/charges", headers=headers).json()["charges"])
+
+
 def set_gateway_delay(shop, seconds):
     headers = {"Authorization": f"Bearer {SECRET}"}
     assert requests.post(f"{shop.url('gateway')}/control/behaviour", json={"delay": seconds}, headers=headers).ok
@@ -70,15 +75,16 @@ def test_with_beats_and_workers_down_holds_lapse_and_payments_land(shop):
 @pytest.mark.long
 def test_a_gateway_that_takes_15_seconds_holds_up_no_other_buyer(shop):
     sale = shop.demo_sale(stock=60, buyers=60)
-    payers = [Buyer(shop, sale, number) for number in range(1, 25)]  # More than the shop has threads.
+    payers = [Buyer(shop, sale, number) for number in range(1, 25)]  # More than their lane runs at once.
+    before = charges_at_gateway(shop)
     set_gateway_delay(shop, 15)
     try:
         with ThreadPoolExecutor(len(payers)) as threads:
             pages = [threads.submit(payer.open_page) for payer in payers]
-            wait_until(lambda: any(page.done() for page in pages))
+            wait_until(lambda: charges_at_gateway(shop) == before + len(payers))
             assert answers(shop.rush(sale, sale.tokens[24:], at_once=8)) == {201: 36}
             answered_meanwhile = answers(page.result() for page in pages if page.done())
     finally:
         set_gateway_delay(shop, 0)
-    assert set(answered_meanwhile) == {"unavailable"}  # So the others had bought before the gateway first answered.
-    assert set(answers(page.result() for page in pages)) == {200, "unavailable"}
+    assert not answered_meanwhile  # So the others had bought before the gateway first answered.
+    assert answers(page.result() for page in pages) == {200: 24}
