@@ -30,13 +30,12 @@ def mail_daily_summary(run: Run) -> None:
     refunds = Refund.objects.filter(reason=RefundReason.STAFF, amount__gt=0, order__is_test=False)
     failed = refunds.filter(state=RefundState.FAILED, made_at__isnull=False, changed_at__gte=start, changed_at__lt=end)
     lost = Payment.objects.filter(charged_back__gt=0, is_test=False, dispute_as_of__gte=start, dispute_as_of__lt=end)
-    others: dict[str, QuerySet[Any]] = {
+    tests = paid.filter(is_test=True).values_list("currency").annotate(Count("id"), Sum("total"))
+    others = {
         "Refunds": _by_currency(refunds.filter(made_at__gte=start, made_at__lt=end), -F("amount")),
         "Refunds that failed, and are owed": _by_currency(failed, F("amount")),
         "Lost disputes": _by_currency(lost, -F("charged_back")),
-        "Test payments, with no money": paid.filter(is_test=True)
-        .values_list("currency")
-        .annotate(Count("id"), Sum("total")),
+        "Test payments, with no money": list(tests),
     }
     context = {
         "day": day,
@@ -59,7 +58,5 @@ def mail_daily_summary(run: Run) -> None:
     )
 
 
-def _by_currency(rows: QuerySet[Any], amount: Combinable) -> QuerySet[Any]:
-    return (
-        rows.values_list("order__currency").annotate(orders=Count("order", distinct=True), sum=Sum(amount)).order_by()
-    )
+def _by_currency(rows: QuerySet[Any], amount: Combinable) -> list[tuple[str, int, int]]:
+    return list(rows.order_by().values_list("order__currency").annotate(Count("order", distinct=True), sum=Sum(amount)))

@@ -156,7 +156,8 @@ def _split_off(refund: Refund, amount: int) -> Refund:
     """A row for just this much of a refund. The rest stays as it was."""
     if amount == refund.amount:
         return refund
-    part = Worth(amount, *(fraction_of(each, amount, refund.amount) for each in (refund.discount, refund.tax)))
+    discount, tax = (fraction_of(each, amount, refund.amount) for each in (refund.discount, refund.tax))
+    part = Worth(amount, discount, tax)
     refund.amount, refund.discount = refund.amount - amount, refund.discount - part.discount
     refund.tax -= part.tax
     refund.save()

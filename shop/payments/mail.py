@@ -2,13 +2,12 @@
 
 from django.conf import settings
 from django.urls import reverse
-from django.utils import translation
 from django.utils.translation import gettext as _
 
 from shop.accounts.models import User
 from shop.catalog.money import format_money
 from shop.infra.outbox import enqueue_mail
-from shop.orders.mail import mail_buyer
+from shop.orders.mail import buyers_language, mail_buyer
 from shop.orders.models import Order
 
 from .gateways import Dispute
@@ -22,7 +21,7 @@ DISPUTES = {
 
 
 def tell_buyer_of_failure(order: Order, refund: Refund) -> None:
-    with translation.override(order.customer.language or settings.LANGUAGE_CODE):
+    with buyers_language(order):
         subject = _("Order %(number)s: a refund did not reach you") % {"number": order.number}
         news = _("Your bank did not take our refund of %(amount)s. We still owe it to you, and will be in touch.")
         news %= {"amount": format_money(refund.amount, order.currency)}

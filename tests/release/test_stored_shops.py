@@ -19,6 +19,7 @@ from shop.infra.storage import media
 from shop.inventory.models import Stock
 from shop.orders.models import Order, PaymentStatus, Status
 from shop.payments.models import Payment
+from shop.payments.refunding import left_to_refund
 from shop.sales.models import Sale
 from shop.snapshots import store
 from tests.support.api import problem
@@ -85,6 +86,14 @@ def test_it_migrates_and_passes_the_audit(facts, till):
 
     Stock.objects.filter(offer__variant__sku="A").update(sold=F("sold") + 1)
     assert differences()
+
+
+def test_a_refunded_order_has_its_refund_and_nothing_left(facts):
+    orders = Order.objects.filter(status="refunded", total__gt=0)
+    assert orders.filter(payment_status="refunded").exists()
+    for order in orders:
+        assert [refund.amount for refund in order.refunds.all() if refund.is_of_order] == [order.total]
+        assert (order.refunded, left_to_refund(order)) == (order.total * (order.payment_status == "refunded"), 0)
 
 
 def test_sessions_still_sign_in_and_show_the_same_orders(facts):
