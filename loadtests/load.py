@@ -21,11 +21,9 @@ from .management import Management
 from .midnight import night
 from .scenarios import MIDNIGHT, SCENARIOS
 
-CHOICES = SCENARIOS | {"midnight": MIDNIGHT}
-
 
 def parser() -> argparse.ArgumentParser:
-    scenarios = "\n".join(f"  {name:<10}{scenario.summary}" for name, scenario in CHOICES.items())
+    scenarios = "\n".join(f"  {name:<10}{scenario.summary}" for name, scenario in SCENARIOS.items())
     options = argparse.ArgumentParser(
         prog=f"{COMMAND} load",
         description=f"Make a sale, aim a crowd at it through NGINX, and audit it. The scenarios:\n\n{scenarios}",
@@ -33,7 +31,7 @@ def parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    options.add_argument("--scenario", choices=CHOICES, default="shoppers")
+    options.add_argument("--scenario", choices=SCENARIOS, default="shoppers")
     options.add_argument("--stock", type=int, default=0, help="units on sale")
     options.add_argument("--buyers", type=int, default=0, help="people in all")
     options.add_argument("--seconds", type=int, default=0, help="the longest it may run")
@@ -101,7 +99,7 @@ def main(arguments: list[str]) -> int:
         if Supervisor(running).is_running()
         else lifecycle.temporary_stack(user_settings()) as stack
     ):
-        print(f"Scenario {options.scenario}: {CHOICES[options.scenario].summary} …", flush=True)
+        print(f"Scenario {options.scenario}: {SCENARIOS[options.scenario].summary} …", flush=True)
         with ConnectionWatch(application.environment(stack)["DATABASE_URL"]) as connections:
             is_midnight = options.scenario == "midnight"
             status = run_midnight(options, stack) if is_midnight else run_locust(options, for_locust, stack)

@@ -10,6 +10,7 @@ from locust.runners import MasterRunner, Runner, WorkerRunner
 
 from loadtests.crowd import Crowd
 from loadtests.director import Director
+from loadtests.journeys import JOURNEYS
 from loadtests.scenarios import SCENARIOS
 
 crowd = Crowd()
@@ -26,7 +27,7 @@ class Shopper(FastHttpUser):
 
 
 def add_options(parser: Any) -> None:
-    parser.add_argument("--scenario", choices=list(SCENARIOS), default="shoppers")
+    parser.add_argument("--scenario", choices=list(JOURNEYS), default="shoppers")
     parser.add_argument("--stock", type=int, default=0, help="units on sale; 0 is the scenario's own")
     parser.add_argument("--buyers", type=int, default=0, help="people in all; 0 is the scenario's own")
     parser.add_argument("--seconds", type=int, default=0, help="the longest it may run; 0 is the scenario's own")

@@ -38,15 +38,14 @@ SCENARIOS = {
         seconds=240,
         sale={"starts_in": 15, "hold": 30, "queue_rate": 20},
     ),
+    "midnight": Scenario(
+        "a crowd arrives around the opening, through the pages' own requests",
+        stock=100,
+        buyers=10_000,
+        at_once=10_000,
+        arrivals_a_second=500,
+        seconds=180,
+        sale={"queue_rate": 20},
+    ),
 }
-
-# Locust does not play this one: see loadtests/midnight/.
-MIDNIGHT = Scenario(
-    "a crowd arrives around the opening, through the pages' own requests",
-    stock=100,
-    buyers=10_000,
-    at_once=10_000,
-    arrivals_a_second=500,
-    seconds=180,
-    sale={"queue_rate": 20},
-)
+MIDNIGHT = SCENARIOS["midnight"]  # Locust does not play this one: see loadtests/midnight/.
