@@ -30,7 +30,8 @@ def news(availability: Availability, queue: Queue | None, place: Place, now: dat
     if availability.is_sold_out(now):
         return News(_say("sold_out"), [_say("all_paid"), *([_say("place_kept")] if place.position else [])])
     if queue is None or place.state == State.ADMITTED:
-        return News(_say("choose"), [])
+        state = sale.state(now)
+        return News(_say("choose"), [] if state == SaleState.OPEN else [_say(f"not_now_{state}")])
     if place.state == State.TURN_OVER:
         return News(_say("turn_over"), [_say("join_again")])
     if place.state == State.OUTSIDE:

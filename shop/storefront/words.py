@@ -48,6 +48,8 @@ QUEUE_WORDS = {
     "place_kept": _("You keep your place, in case units come back."),
     "has_ended": _("This sale has ended"),
     "outage": _("Your place is kept. This page goes on by itself when the shop is back."),
+    "goes_on": _("This page goes on by itself when the shop is back."),
+    "finding_place": _("Finding your place…"),
     "choose": _("Choose what to buy"),
     "turn_title": _("It is your turn"),
     "turn": _("It is your turn. Order by %(time)s."),

@@ -155,7 +155,7 @@ def test_the_buy_form_follows_the_stock_the_sale_and_the_turn(shop, browser):
 
 
 @pytest.mark.parametrize(
-    "lost", [("web-1", "web-2"), *(pytest.param((name,), marks=pytest.mark.long) for name in ("postgres", "redis-state"))]
+    "lost", [("web-1", "web-2"), *(pytest.param((name,), marks=pytest.mark.long) for name in ("postgres", "redis"))]
 )
 def test_pages_say_when_the_shop_cannot_be_reached_and_nothing_is_lost(shop, browser, lost):
     sale = shop.demo_sale(stock=1, buyers=3, queue_rate=10, turn=12)

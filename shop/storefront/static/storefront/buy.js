@@ -2,12 +2,14 @@
 
 import { followSale } from "./live.js";
 import { offersBySku, stateOf } from "./state.js";
-import { askForPlace, drawTurn, isDue, pause, withDeadline } from "./turn.js";
+import { askForPlace, drawTurn, isDue, pause, repeat, withDeadline } from "./turn.js";
 import { say, stockText, write } from "./words.js";
 
 const form = document.getElementById("buy");
 const notice = document.getElementById("not-now");
 const { slug, turnLeft } = form.dataset;
+
+const title = document.title.replace(turnLeft ? `${say("turn_title")} · ` : "", "");
 
 let place = turnLeft && withDeadline({ state: "admitted", turn_left: Number(turnLeft) });
 let sale, askedUnder, isReachable = true, isAsking = false, isSent = false;
@@ -32,8 +34,10 @@ function draw() {
   write(notice, reason ? say(`not_now_${reason}`) : "");
   notice.hidden = !reason;
   if (place) {
-    drawTurn(state === "ended" ? {} : place, !reason);
-    if (!isAsking && state !== "ended" && (isDue(place) || (sale && askedUnder !== circumstances()))) confirmTurn();
+    const hasTurn = Boolean(place.turn_left) && state !== "ended"; // Staff may have taken the waiting room away.
+    drawTurn(hasTurn ? place : {}, !reason);
+    document.title = hasTurn ? `${say("turn_title")} · ${title}` : title;
+    if (hasTurn && !isAsking && (isDue(place) || (sale && askedUnder !== circumstances()))) confirmTurn();
   }
   if (!sale) return;
 
@@ -51,4 +55,4 @@ function show(latest) {
 
 form.addEventListener("submit", () => (isSent = true));
 followSale(slug, 0, show, (can) => draw((isReachable = can)));
-setInterval(draw, 500);
+repeat(draw, 500);

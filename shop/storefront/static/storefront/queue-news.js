@@ -18,13 +18,17 @@ export function news(sale, place, isReachable) {
   const how = say("draw", { time: localTime(sale.starts_at) });
   if (stateOf(sale) === "ended" || queue?.status === "ended") return { headline: say("has_ended"), details: [] };
   if (!isReachable) {
-    const hasPlace = state === "waiting" || state === "admitted";
-    return { headline: say("unreachable"), details: [say(hasPlace ? "outage" : "not_now_unreachable")] };
+    const hasPlace = queue && ["waiting", "admitted", "remembered"].includes(state);
+    return { headline: say("unreachable"), details: [say(hasPlace ? "outage" : "goes_on")] };
   }
   if (isSoldOut(sale) || queue?.status === "sold_out") {
     return { headline: say("sold_out"), details: [say("all_paid"), state === "waiting" && say("place_kept")] };
   }
-  if (!queue || state === "admitted") return { headline: say("choose"), details: [], title: queue && say("turn_title") };
+  if (!queue || state === "admitted") {
+    const notNow = stateOf(sale) !== "open" && say(`not_now_${stateOf(sale)}`);
+    return { headline: say("choose"), details: [notNow], title: queue && say("turn_title") };
+  }
+  if (state === "remembered") return { headline: say("finding_place"), details: [] };
   if (state === "turn_over") return { headline: say("turn_over"), details: [say("join_again")] };
   if (state === "outside") {
     return { headline: say("take_place"), details: [queue.draws && queue.status === "upcoming" ? how : say("in_order")] };

@@ -1,7 +1,9 @@
 // The 503 page asks again by itself: for a page, or for a form that page.js has kept.
 
+import { inTab } from "./memory.js";
+
 const LONGEST_MS = 10 * 60_000; // Nobody expects an order from a tab that they have forgotten.
-const sent = JSON.parse(sessionStorage.sent ?? "{}");
+const sent = JSON.parse(inTab.get("sent") ?? "{}");
 
 function sendAgain() {
   const form = Object.assign(document.createElement("form"), { method: "post", hidden: true });
@@ -14,7 +16,7 @@ const isPage = outcome === "page";
 if (!isPage && sent.url === location.href) {
   // This try was not carried out, but an earlier one may have been.
   if (sent.maybeDone) document.querySelector("h1 + p").textContent = unknown;
-  sessionStorage.sent = JSON.stringify({ ...sent, maybeDone: sent.maybeDone || outcome === "unknown" });
+  inTab.set("sent", JSON.stringify({ ...sent, maybeDone: sent.maybeDone || outcome === "unknown" }));
 }
 if (isPage || (sent.fields && sent.url === location.href && Date.now() - sent.at < LONGEST_MS)) {
   document.getElementById("retrying").hidden = false;

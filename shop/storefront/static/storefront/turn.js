@@ -7,7 +7,16 @@ import { say, write } from "./words.js";
 // A unit is kept only for a shopper who is heard from: see SILENT_SECONDS in admit.lua.
 export const STILL_HERE_MS = 15_000;
 
-export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+// In a hidden tab, Chrome runs a timer that another timer has set only once a minute. A message breaks that chain.
+export function pause(ms) {
+  const { port1, port2 } = new MessageChannel();
+  setTimeout(() => port2.postMessage(null), ms);
+  return new Promise((resolve) => (port1.onmessage = () => resolve(port1.close())));
+}
+
+export function repeat(step, ms) {
+  pause(ms).then(() => (repeat(step, ms), step()));
+}
 
 /** The reply's JSON, or `{refused}` with its status. It tries until the shop answers, and calls `onRetry` meanwhile. */
 export async function request(path, options = {}, onRetry = () => {}) {

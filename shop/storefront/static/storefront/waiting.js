@@ -2,23 +2,26 @@
 // server only when those say so. See docs/waiting-room.md.
 
 import { followSale } from "./live.js";
+import { inBrowser, inTab } from "./memory.js";
 import { news } from "./queue-news.js";
 import { drawCountdown, isSoldOut, offersBySku, stateOf } from "./state.js";
-import { askForPlace, drawTurn, isDue, pause, request, withDeadline } from "./turn.js";
+import { askForPlace, drawTurn, isDue, pause, repeat, request, withDeadline } from "./turn.js";
 import { say, stockText, write } from "./words.js";
 
 const SMALL_CROWD = 200; // In which every new page may ask, in case its shopper has joined elsewhere.
+const CROWD_LAG_MS = 2000; // By then the public numbers show a rush that was beginning as the page loaded.
 const DRAW_PARTS = 100;
-const DRAW_READS_A_SECOND = 5000, LONGEST_DRAW_SECONDS = 20;
+const DRAW_READS_A_SECOND = 5000, LONGEST_DRAW_SECONDS = 4;
 
 const room = document.getElementById("room");
 const form = room.querySelector("form");
 const { slug } = room.dataset, hasChallenge = "hasChallenge" in form.dataset;
 const known = JSON.parse(document.getElementById("known").textContent);
+const cells = [...room.querySelectorAll("[data-sku]")], listed = new Set(cells.map(({ dataset }) => dataset.sku));
 const memory = `queue:${slug}`;
 
 let { sale } = known;
-let place = withDeadline(known.place ?? { state: "outside" });
+let place = withDeadline(known.place ?? { state: "outside" }); // Or "remembered": this browser had one, and is asking.
 let askedUnder = sale.queue; // The public numbers when `place` was asked for.
 let isReachable = true, isBusy = false, isOwed = false, joining = "", isLeaving = false;
 
@@ -31,7 +34,7 @@ const toOwnPage = () => leave(`/sales/${slug}/queue/place/`);
 
 function take(answer) {
   place = answer.refused ? { state: "outside" } : answer;
-  localStorage.setItem(memory, place.state);
+  inBrowser.set(memory, place.state);
 }
 
 async function ask(withinMs = 0) {
@@ -56,13 +59,15 @@ async function readDraw() {
   update();
 }
 
-async function join() {
+async function join(maySignIn = true) {
   if (joining) return;
   joining = "joining";
   update();
   const answer = await askForPlace(slug, "POST", () => (joining = "join_retrying", update()));
-  if (answer.refused === 401) {
-    sessionStorage.setItem(memory, "join");
+  if (answer.refused === 401 && !maySignIn) {
+    take(answer); // They came back without signing in.
+  } else if (answer.refused === 401) {
+    inTab.set(memory, "join");
     location.assign(`/accounts/login/?${new URLSearchParams({ next: location.pathname + location.search })}`);
   } else if (answer.refused) {
     form.submit(); // The server's own page says why not, and what to do.
@@ -74,16 +79,34 @@ async function join() {
   update();
 }
 
+// The shopper may have joined in another tab, or before a reload.
+function recall() {
+  if (!["outside", "turn_over"].includes(place.state) || !["waiting", "admitted"].includes(inBrowser.get(memory))) return;
+  place = { state: "remembered" };
+}
+
+// Or on another device. In a rush nobody asks, since pressing "Join" finds that place too.
+async function askIfQuiet() {
+  const before = place;
+  await pause(CROWD_LAG_MS);
+  if (place === before && place.state === "outside" && !joining && !isBusy && sale.queue?.crowd < SMALL_CROWD) ask();
+}
+
 function askIfNeeded() {
   const { queue } = sale;
   if (isBusy || isLeaving || !queue || stateOf(sale) === "ended") return;
   const changed = (...names) => names.some((name) => queue[name] !== askedUnder?.[name]);
+  if (place.state === "remembered") return ask();
   if (place.state === "admitted" && (isOwed || isDue(place) || changed("status", "back"))) return ask(1000);
   if (place.state !== "waiting") return;
 
   if (queue.line !== place.line) return changed("line") && ask(10_000); // Redis has lost the queue.
   if (place.lot) return !queue.draws && readDraw();
-  if (place.ticket === null) return changed("serving", "back", "roll") && ask(Math.min(100 * place.position, 10_000));
+  if (place.ticket === null) {
+    // Someone who is put back and let in between two snapshots changes no number.
+    const isUncounted = queue.back < place.position && Date.now() - place.heardAt > 3000;
+    return (isUncounted || changed("serving", "back", "roll")) && ask(Math.min(100 * place.position, 10_000));
+  }
   if (place.ticket <= queue.serving) return Date.now() - place.heardAt > 1000 && ask(500);
   if (place.ticket <= queue.called && queue.roll > place.roll) ask(5000);
 }
@@ -91,8 +114,9 @@ function askIfNeeded() {
 // Just after an answer, the public numbers may be older than it.
 function currentPlace() {
   const { queue } = sale;
-  if (place.ticket && !place.position && place.ticket <= queue?.serving) return place; // Drawn, and about to be let in.
-  if (queue?.line !== place.line || (queue === askedUnder && place.position)) return place;
+  if (!queue) return place;
+  if (place.ticket && !place.position && place.ticket <= queue.serving) return place; // Drawn, and about to be let in.
+  if (queue.line !== place.line || (queue === askedUnder && place.position)) return place;
   const position = place.ticket ? Math.max(1, place.ticket - queue.serving + queue.back) : place.position;
   return { ...place, position, crowd: queue.crowd || place.crowd };
 }
@@ -120,19 +144,22 @@ function update() {
   drawHeadline(said);
   write(room.querySelector(".details"), joining === "join_retrying" ? say(joining) : said.details.filter(Boolean).join(" "));
   document.title = [said.title, room.dataset.title].filter(Boolean).join(" · ");
-  document.getElementById("keep-open").hidden = place.state !== "waiting" || state === "ended";
+  document.getElementById("keep-open").hidden = place.state !== "waiting" || !sale.queue || state === "ended" || !isReachable;
   form.hidden = isOver || !sale.queue || !["outside", "turn_over"].includes(place.state);
   write(form.querySelector("button"), say(joining ? "joining" : "join"));
   drawCountdown(sale, state);
-  drawTurn(isOver ? {} : place, state === "open" && isReachable);
+  drawTurn(isOver || !sale.queue ? {} : place, state === "open" && isReachable);
 
   const mayChoose = state === "open" && (!sale.queue || place.state === "admitted");
-  for (const cell of room.querySelectorAll("[data-sku]")) {
+  for (const cell of cells) {
     const offer = offers.get(cell.dataset.sku);
     write(cell, stockText(offer));
     cell.closest("li").querySelector("a").hidden = !(mayChoose && offer?.available);
   }
-  if (mayChoose && isReachable) goToBuyForm(offers);
+  if (mayChoose && isReachable) {
+    goToBuyForm(offers);
+    if (sale.offers.some(({ sku, available }) => available && !listed.has(sku))) toOwnPage(); // Staff have added it.
+  }
   // A challenge is made for one account, so it cannot be on a shared page.
   if (!form.hidden && "asksChallenge" in room.dataset && !isBusy && !hasChallenge) toOwnPage();
   askIfNeeded();
@@ -148,13 +175,15 @@ form.addEventListener("submit", (event) => {
   join();
 });
 followSale(slug, known.version, (latest) => update((sale = latest)), (can) => update((isReachable = isOwed = can)));
-setInterval(update, 500);
+addEventListener("storage", ({ key }) => key === memory && update(recall()));
+repeat(update, 500);
 
 if (known.place) take(place);
-if (sessionStorage.getItem(memory)) { // They pressed "Join", and had to sign in first.
-  sessionStorage.removeItem(memory);
-  join();
-} else if (!known.place && sale.queue && (sale.queue.crowd < SMALL_CROWD || (localStorage.getItem(memory) ?? "outside") !== "outside")) {
-  ask();
+if (inTab.get(memory)) { // They pressed "Join", and had to sign in first.
+  inTab.forget(memory);
+  join(false);
+} else if (!known.place) {
+  recall();
+  askIfQuiet();
 }
 update();
