@@ -26,6 +26,10 @@ TRUSTED_PROXIES = env.parsed(
 
 RATE_LIMITS = env.flag("RATE_LIMITS", True)
 
+# In a sale these are most requests, so each is counted in the round trip in which it reads the sale's snapshot.
+VIEWS_THAT_SPEND_THEIR_OWN: set[str] = set()
+VIEWS_THAT_SPEND_THEIR_OWN |= {"buy", "ticket", "api:place_order", "api:queue"}  # shop-only
+
 _API, _FACTOR_API = "headless:app:account", "headless:app:mfa"
 
 # A rule per email+address is tighter than its rule per email, so a stranger at one address shuts out only that address.
@@ -53,7 +57,7 @@ RATE_LIMIT_RULES = {
     ),
     "code": rate_limit(
         "RATE_LIMIT_CODE",
-        "10/h per email+address, 30/h per email, 500/10m per address",
+        "10/h per email+address, 30/h per email, 1000/10m per address",
         {"account_request_login_code": "email", "api_request_login_code": "json:email"},
     ),
     # A code ends after three wrong tries, and is sent again twice at most.

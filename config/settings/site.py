@@ -104,6 +104,8 @@ TEMPLATES = [
     }
 ]
 
+FORM_RENDERER = "shop.storefront.form_renderer.Renderer"
+
 LANGUAGE_CODE = "en"
 TIME_ZONE = env.parsed("TIME_ZONE", "UTC", ZoneInfo, "a time zone's name, such as Asia/Ho_Chi_Minh").key
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from django.conf import settings
 
+from shop.infra.ratelimits.allowances import Allowances
 from shop.infra.refusals import Busy, Invalid, ServerError, as_refusal
 from shop.inventory.models import Stock
 from shop.inventory.moving import OutOfStock
@@ -37,14 +38,17 @@ class Placed:
     is_new: bool
 
 
-def place_order(request: OrderRequest, availability: Availability | None = None) -> Placed:
+def place_order(
+    request: OrderRequest, availability: Availability | None = None, *, spend: Allowances | None = None
+) -> Placed:
     """Hold all of the units for the buyer, or raise a `Refusal` and change nothing.
 
-    Pass `availability` only if you have just read the snapshot with this request's key.
+    Pass `availability` only if you have just read the snapshot with this request's key. Otherwise that reading
+    spends the rate limits in `spend`.
     """
     try:
         availability = availability or read_snapshot(
-            request.sale_slug, skus=request.quantities, digest=request.key_digest
+            request.sale_slug, skus=request.quantities, digest=request.key_digest, to_order=True, spend=spend
         )
         placed = _replay_or_refuse(request, availability) or _place_in_turn(request, availability)
     except Exception as error:
@@ -66,7 +70,8 @@ def _replay_or_refuse(request: OrderRequest, availability: Availability) -> Plac
     if not availability.key_was_seen:
         precheck(availability, request)
         # Before the write: should this node die after the commit, the retry must not be told "sold out".
-        store.remember_key(request.sale_slug, request.key_digest)
+        if not availability.key_is_remembered:
+            store.remember_key(request.sale_slug, request.key_digest)
     elif refusal := admission_refusal(availability, request.buyer):
         # With no turn, it can get the order that it has already made, and never a new one.
         wait_for_orders_in_flight(request.buyer)

@@ -1,6 +1,6 @@
 """Refuse from the snapshot, with no SQL. In a sale, most requests end here."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 
 from django.utils import timezone
@@ -33,7 +33,7 @@ def precheck(availability: Availability, request: OrderRequest) -> None:
     if refusal := admission_refusal(availability, request.buyer):
         raise refusal
 
-    by_product: Counter[int] = Counter()
+    by_product: dict[int, int] = defaultdict(int)
     for sku, quantity in quantities.items():
         by_product[availability.offers[sku].product_id] += quantity
     if sale.limit and max(by_product.values()) > sale.limit:

@@ -92,9 +92,10 @@ def render_with_refusal(
 def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     if is_api(request):
         return problem(refusal)
-    if type(refusal) in {Busy, Unavailable} and refusal.message == refusal.__class__().message:
+    if type(refusal) in {Busy, Unavailable}:
         # The page that tries again by itself. What was sent may have been carried out before the trouble began.
-        page = _unavailable_page("page" if request.method in {"GET", "HEAD"} else "unknown")
+        is_page = request.method in {"GET", "HEAD"}
+        page = _unavailable_page("page", refusal) if is_page else _unavailable_page("unknown")
         return HttpResponse(page, status=503, headers={**refusal.headers, "Cache-Control": "no-store"})
     title = TITLES.get(refusal.status, TITLES[403])
     return render_with_refusal(request, TEMPLATES, {"title": title}, refusal)
@@ -120,8 +121,9 @@ def shed(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def _unavailable_page(outcome: str) -> str:
-    context = {"title": TITLES[503], "outcome": outcome, "outcomes": OUTCOMES, "refusal": Busy(str(OUTCOMES[outcome]))}
+def _unavailable_page(outcome: str, refusal: Refusal | None = None) -> str:
+    refusal = refusal or Busy(str(OUTCOMES[outcome]))
+    context = {"title": TITLES[503], "outcome": outcome, "outcomes": OUTCOMES, "refusal": refusal}
     return render_to_string(UNAVAILABLE_TEMPLATES, context)
 
 

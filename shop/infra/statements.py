@@ -42,9 +42,9 @@ def insert(objects: Sequence[Model]) -> Statement:
     rows, params = [], []
     for each in objects:
         row = []
-        for field in fields:
+        for field, in_database in fields:
             value = field.pre_save(each, add=True)
-            if isinstance(value, DatabaseDefault):
+            if value == in_database or isinstance(value, DatabaseDefault):  # Most are, and need no quoting.
                 row.append("DEFAULT")
             else:
                 row.append("%s")
@@ -54,8 +54,10 @@ def insert(objects: Sequence[Model]) -> Statement:
 
 
 @cache
-def _insert_head(model: type[Model]) -> tuple[str, list[Field]]:
+def _insert_head(model: type[Model]) -> tuple[str, list[tuple[Field, Any]]]:
+    """With each field, what the database gives it by default."""
     options, quote = model._meta, connection.ops.quote_name
     fields = [field for field in options.concrete_fields if field is not options.auto_field and not field.generated]
     columns = ", ".join(quote(str(field.column)) for field in fields)
-    return f"INSERT INTO {quote(options.db_table)} ({columns})", fields
+    defaults = [(field, field.db_default if field.has_db_default() else None) for field in fields]
+    return f"INSERT INTO {quote(options.db_table)} ({columns})", defaults

@@ -20,7 +20,7 @@ class TermsChanged(Refusal):
 
 def written_pages() -> set[str]:
     """Pages that use SQL anyway call this, and so keep the cache filled for those that must not."""
-    written = set(Page.objects.values_list("kind", flat=True))
+    written = set(current_versions())
     cache.set(CACHE_KEY, written, timeout=None)
     return written
 
@@ -33,7 +33,7 @@ def links(written: set[str] | str = "") -> list[tuple[str, str]]:
 
 def links_for_mail(terms: PageVersion | None = None) -> list[tuple[str, str]]:
     """It may be read years later, so it links to the terms as they were."""
-    written, kept = set(Page.objects.values_list("kind", flat=True)), {terms.kind: terms} if terms else {}
+    written, kept = current_versions(), {terms.kind: terms} if terms else {}
     pages = [kept.get(kind) or Page(kind=kind) for kind in Kind if kind in written]
     return [(str(page), settings.SITE_URL + page.get_absolute_url()) for page in pages]
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from shop.catalog.money import format_money
 from shop.infra import outbox
-from shop.orders.models import Address, Order, Status
+from shop.orders.models import Address, Order, OrderLine, Status
 from shop.orders.refusals import WrongState
 from shop.orders.steps import lock_order, pay_order
 from shop.pages.links import TermsChanged, current_terms_id
@@ -41,17 +41,19 @@ def start_payment(
         order = lock_order(order.id)
         if order.current_status != Status.HELD:
             raise WrongState(order.current_status, "paid for")
-        _agree_to_terms(order, terms_seen)
-        price_order(order, address, discount_code=discount_code)
+        order.terms_id = current_terms_id()
+        if terms_seen not in {None, str(order.terms_id or "")}:
+            raise TermsChanged
+        lines = price_order(order, address, discount_code=discount_code, also_save=["terms"]).lines
         _check_minimum(order)
-        payment = _page_that_still_fits(order)
+        payment = _page_that_still_fits(order, _named(order, lines))
         if total_seen not in {None, order.total}:
             payment = None
         elif order.total == 0:
             pay_order(order)
             return settings.SITE_URL + order.get_absolute_url()
         elif payment is None:
-            payment = _new_payment(order)
+            payment = _new_payment(order, _named(order, lines))
     if payment is None:
         raise TotalChanged
     return payment.url or _open_page(order, payment)
@@ -83,28 +85,19 @@ def _pages_of(order: Order) -> QuerySet[Payment]:
     return Payment.objects.known_to(get_gateway()).filter(order=order, state__in=UNPAID).exclude(reference="")
 
 
-def _agree_to_terms(order: Order, terms_seen: str | None) -> None:
-    terms_id = current_terms_id()
-    if terms_seen not in {None, str(terms_id or "")}:
-        raise TermsChanged
-    if order.terms_id != terms_id:
-        order.terms_id = terms_id
-        order.save(update_fields=["terms"])
-
-
 def _check_minimum(order: Order) -> None:
     if 0 < order.total < (least := get_gateway().minimum(order.currency)):
         amounts = {"total": format_money(order.total, order.currency), "least": format_money(least, order.currency)}
         raise TotalRefused(_("The total would be %(total)s, and the least that can be paid is %(least)s.") % amounts)
 
 
-def _page_that_still_fits(order: Order) -> Payment | None:
+def _page_that_still_fits(order: Order, lines: list[Line]) -> Payment | None:
     """Any other is closed."""
     payment = order.payments.filter(state=State.OPEN).first()
     if payment is None:
         return None
     # Another country can keep the total and change the tax within it. Names are passed over: they follow the language.
-    has_other_lines = payment.lines and [line[1] for line in payment.lines] != [x.amount for x in _lines_of(order)]
+    has_other_lines = payment.lines and [line[1] for line in payment.lines] != [x.amount for x in lines]
     if payment.amount != order.total or has_other_lines or not payment.is_known_to(get_gateway()):
         close(payment)
         return None
@@ -112,15 +105,15 @@ def _page_that_still_fits(order: Order) -> Payment | None:
     return payment
 
 
-def _lines_of(order: Order) -> list[Line]:
+def _named(order: Order, lines: list[OrderLine]) -> list[Line]:
     goods = [
         Line(_("%(quantity)s of %(name)s") % {"quantity": line.quantity, "name": line.name}, line.total)
-        for line in order.lines.all()
+        for line in lines
     ]
     return [*goods, *(Line(line.name, line.amount, line.included) for line in order.sum_lines)]
 
 
-def _new_payment(order: Order) -> Payment:
+def _new_payment(order: Order, lines: list[Line]) -> Payment:
     gateway = get_gateway()
     return order.payments.create(
         gateway=gateway.name,
@@ -128,7 +121,7 @@ def _new_payment(order: Order) -> Payment:
         amount=order.total,
         currency=order.currency,
         email=order.customer.mailbox,
-        lines=_lines_of(order),
+        lines=lines,
         in_doubt=True,
     )
 
@@ -147,11 +140,10 @@ def _open_page(order: Order, payment: Payment) -> str:
     )
     charge = _start(request)
     # Not the state: a webhook may have come first.
-    Payment.objects.filter(id=payment.id).update(reference=charge.reference, url=charge.url)
-    payment = Payment.objects.select_related("order").get(id=payment.id)
-    status = payment.order.current_status
-    has_ended = status in {Status.CANCELLED, Status.EXPIRED}
-    if has_ended or payment.state == State.CLOSED:
+    (its_row := Payment.objects.filter(id=payment.id)).update(reference=charge.reference, url=charge.url)
+    state, order.status, order.expires_at = its_row.values_list("state", "order__status", "order__expires_at").get()
+    status = order.current_status
+    if status in {Status.CANCELLED, Status.EXPIRED} or state == State.CLOSED:
         # The hold ended or the total changed during a slow call, when there was no page to close yet.
         outbox.enqueue(close_page, key=f"close-late:{payment.id}", payment_id=str(payment.id))
         raise TotalChanged if status == Status.HELD else WrongState(status, "paid for")

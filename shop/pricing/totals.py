@@ -1,12 +1,13 @@
 """Give an order its address and its total."""
 
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import asdict
 
 from django.utils.translation import gettext_noop
 
 from shop.infra.refusals import Refusal
-from shop.orders.models import Address, Order
+from shop.orders.models import ADDRESS_FIELDS, Address, Order
 
 from .bills import Bill, draw_up_bill
 from .discounts import find_code, take_use
@@ -20,19 +21,25 @@ class TotalChanged(Refusal):
     message = gettext_noop("The total has changed. Check it, and then continue.")
 
 
-def price_order(order: Order, address: Address, *, discount_code: str | None = None) -> None:
+def price_order(
+    order: Order, address: Address, *, discount_code: str | None = None, also_save: Iterable[str] = ()
+) -> Bill:
     """Save a locked, held order's address and what it then costs. With no code given, it keeps the one it has."""
     code = find_code(order, discount_code)
     bill = draw_up_bill(order, list(order.lines.all()), address, code)
     address.order = order
-    address.save()
+    # One statement, whether or not the order has an address already.
+    Address.objects.bulk_create(
+        [address], update_conflicts=True, update_fields=[*ADDRESS_FIELDS], unique_fields=["order"]
+    )
     had_code, order.discount_code = order.discount_code, code.code if code else ""
     enter_bill(order, bill)
-    order.save(update_fields=[*PRICED, "discount_code"])
+    order.save(update_fields=[*PRICED, "discount_code", *also_save])
     if code:  # Last, since everyone with this code waits for its lock.
         take_use(order, code)
     elif had_code:
         CodeUse.objects.filter(order=order).delete()
+    return bill
 
 
 def previewed(bill: Bill) -> Order:

@@ -56,6 +56,7 @@ class Availability:
     revision: int = 0  # When any of the above last changed, in microseconds.
     key_was_seen: bool = False  # The idempotency key that the reader asked about. It may have made an order.
     keys_are_missing: bool = False  # Redis has lost some, and not all are back yet.
+    key_is_remembered: bool = False  # By this very reading, so the next will see it.
     without_redis: bool = False  # Read straight from PostgreSQL. Nobody can order meanwhile.
     queue: str | None = None  # What the waiting room last made public, as JSON.
 

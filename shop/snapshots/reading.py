@@ -6,6 +6,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from django.conf import settings
 from django.db import OperationalError
@@ -15,6 +16,7 @@ from redis import RedisError
 
 from shop.catalog.models import PriceCurrency
 from shop.infra.quarantine import is_quarantined
+from shop.infra.ratelimits.allowances import Allowances
 from shop.infra.refusals import Busy, Unavailable
 from shop.inventory.models import Stock
 from shop.inventory.moving import OutOfStock
@@ -25,6 +27,7 @@ from shop.sales.models import Sale
 from . import store
 from .availability import Availability, OfferTerms, SaleTerms
 
+SLUG = re.compile(r"[\w-]{1,50}", re.ASCII)
 WAIT_SECONDS = 3
 KEYS_AT_A_TIME = 5000
 # Keys that Redis lost in a failover are newer than its `keys_until`, give or take the nodes' clocks.
@@ -39,12 +42,18 @@ def current_availability(slug: str) -> Availability:
         return replace(_fit_to_show(_load(slug)), without_redis=True)
 
 
-def read_snapshot(slug: str, *, skus: Collection[str] = (), digest: str = "") -> Availability:
-    """`skus` spares reading the other offers, unless the sale has a waiting room, which admits by all of them."""
-    if not re.fullmatch(r"[\w-]{1,50}", slug, re.ASCII):
+def read_snapshot(
+    slug: str, *, skus: Collection[str] = (), digest: str = "", to_order: bool = False, spend: Allowances | None = None
+) -> Availability:
+    """`skus` spares reading the other offers, unless the sale has a waiting room, which admits by all of them.
+
+    The same round trip looks for an idempotency key's `digest`, and counts the request against its rate limits.
+    """
+    if not SLUG.fullmatch(slug):
         raise store.NoSuchSale
-    deadline = time.monotonic() + WAIT_SECONDS
-    while not isinstance(answer := store.read(slug, skus=skus, digest=digest), Availability):
+    deadline, read = time.monotonic() + WAIT_SECONDS, partial(store.read, slug, skus=skus, digest=digest)
+    while not isinstance(answer := read(to_order=to_order, spend=spend), Availability):
+        spend = None
         if time.monotonic() > deadline:
             raise Busy
         if answer is None:

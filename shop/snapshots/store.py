@@ -11,15 +11,19 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 
+from django.utils import timezone
 from django.utils.translation import gettext_noop
 from pydantic import TypeAdapter
 from redis import RedisError
 
 from shop.infra import fanout
+from shop.infra.ratelimits.allowances import SPENDING, Allowances, terms_of
 from shop.infra.redis import Script, state_redis
-from shop.infra.refusals import NotFound, Unavailable
+from shop.infra.refusals import NotFound, RateLimited, Unavailable
+from shop.sales.models import SaleState
 
 from .availability import Availability, Level, OfferTerms, SaleTerms
 
@@ -33,11 +37,13 @@ KEEP_UNKNOWN_SECONDS = 5
 TOPIC_PREFIX = "sales/"
 
 _LUA = Path(__file__).with_name("lua")
-_READ = Script(_LUA / "read.lua")
+_READ = Script(SPENDING, _LUA / "read.lua")
 _REPLACE, _PUBLISH, _QUEUE, _EXPIRE = (
     Script(_LUA / "changed.lua", _LUA / f"{name}.lua") for name in ("replace", "publish", "queue", "expire")
 )
 _SALE, _OFFER = TypeAdapter(SaleTerms), TypeAdapter(OfferTerms)
+# Every request reads the same few texts.
+_sale_in, _offer_in = lru_cache(64)(_SALE.validate_json), lru_cache(4096)(_OFFER.validate_json)
 
 
 class NoSuchSale(NotFound):
@@ -67,25 +73,37 @@ def key_digest(customer_id: int, key: str) -> str:
     return hashlib.blake2b(f"{customer_id} {key}".encode(), digest_size=8).hexdigest()
 
 
-def read(slug: str, *, skus: Collection[str] = (), digest: str = "") -> Availability | Rebuild | None:
+def read(
+    slug: str, *, skus: Collection[str] = (), digest: str = "", to_order: bool = False, spend: Allowances | None = None
+) -> Availability | Rebuild | None:
     """Some of the sale's offers, or all. None means that another process is rebuilding it."""
-    wanted = [f"{kind}:{sku}" for sku in skus for kind in ("offer", "level")]
-    reply = json.loads(_READ(state_redis(), _keys(slug), [REBUILD_EVERY_MS, USABLE_FOR_MS, digest, *wanted]))
+    wanted = json.dumps([REBUILD_EVERY_MS, USABLE_FOR_MS, terms_of(spend or {}), digest, to_order, list(skus)])
+    reply = json.loads(_READ(state_redis(), [*_keys(slug), *(spend or ())], [wanted]).decode())
     if not reply:
         return None
+    if "wait" in reply:
+        raise RateLimited(reply["wait"])
     if "failed" in reply:
         raise Unavailable
     fields = reply["fields"]
-    sale = _SALE.validate_json(fields["sale"]) if fields.get("sale") else None
+    sale = _sale_in(fields["sale"]) if fields.get("sale") else None
     if "rebuild" in reply:
         keys_until = datetime.fromtimestamp(float(fields["marked_until"]), UTC) if "marked_until" in fields else None
         return Rebuild(int(reply["rebuild"]), sale.id if sale else None, keys_until, _of_kind("level", fields))
     if sale is None:
         raise NoSuchSale
-    offers = {sku: _OFFER.validate_json(text) for sku, text in _of_kind("offer", fields).items()}
+    offers = {sku: _offer_in(text) for sku, text in _of_kind("offer", fields).items()}
     levels = {sku: Level(*map(int, fields[f"level:{sku}"].split())) for sku in offers}
-    revision, keys_are_missing = int(fields.get("revision", 0)), "keys_missing" in fields
-    return Availability(sale, offers, levels, revision, reply["seen"], keys_are_missing, queue=fields.get("queue"))
+    return Availability(
+        sale,
+        offers,
+        levels,
+        revision=int(fields.get("revision", 0)),
+        key_was_seen=reply["seen"],
+        key_is_remembered=reply["remembered"],
+        keys_are_missing="keys_missing" in fields,
+        queue=fields.get("queue"),
+    )
 
 
 def replace(slug: str, rebuild: Rebuild, availability: Availability | None, keys: Keys | None) -> None:
@@ -95,6 +113,8 @@ def replace(slug: str, rebuild: Rebuild, availability: Availability | None, keys
         fields |= {f"offer:{sku}": _OFFER.dump_json(offer).decode() for sku, offer in availability.offers.items()}
         fields |= _level_fields(availability.levels) | {"marked_until": str(keys.until.timestamp())}
         fields |= {"keys_missing": "1"} if keys.more_to_come else {}
+        is_selling = availability.sale.state(timezone.now()) == SaleState.OPEN and not availability.sale.queue_rate
+        fields |= {"selling": "1"} if is_selling else {}
     before = {f"level:{sku}": text for sku, text in rebuild.levels.items()}
     _change(_REPLACE, slug, rebuild.started, keep, *map(json.dumps, (fields, before, keys.digests if keys else [])))
 
@@ -138,7 +158,8 @@ def _level_fields(levels: Mapping[str, Level]) -> dict[str, str]:
 
 
 def _of_kind(kind: str, fields: Mapping[str, str]) -> dict[str, str]:
-    return {name.removeprefix(f"{kind}:"): text for name, text in fields.items() if name.startswith(f"{kind}:")}
+    prefix = f"{kind}:"
+    return {name.removeprefix(prefix): text for name, text in fields.items() if name.startswith(prefix)}
 
 
 @contextmanager

@@ -103,7 +103,14 @@ def _parcels(basket: Basket) -> list[Parcel]:
 
 
 def _buy_url(slug: str, basket: Basket) -> str | None:
-    offers = Offer.objects.filter(id__in=basket).values_list("id", "variant__sku", "sale__slug")
-    units = {sku: basket[offer_id] for offer_id, sku, sale in offers if sale == slug}
+    try:
+        offers = current_availability(slug).offers
+    except NotFound:
+        return None
+    units = {
+        sku: basket[offer.id]
+        for sku, offer in sorted(offers.items(), key=lambda item: item[1].id)
+        if offer.id in basket
+    }
     query = {"sku": list(units), "units": list(units.values()), "key": uuid.uuid4().hex}
     return reverse("buy", args=[slug], query=query) if units else None

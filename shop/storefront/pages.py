@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 
 from shop.pages.models import Kind, PageVersion
 
-from .sales import shared_page
+from .sharing import shared_page
 
 
 @require_safe

@@ -68,7 +68,7 @@ class PaymentForm(forms.Form):
 def order(request: SignedIn, order_id: UUID) -> HttpResponse:
     refusal: Refusal | None = None
     order = find_order(order_id=order_id, customer_id=request.user.pk)
-    lines, context = list(order.lines.all()), {}
+    lines, context = order.lines.all(), {}
     if order.current_status == Status.HELD:
         form, payment_form = _address_form(request, order), PaymentForm(request, order)
         try:
@@ -79,7 +79,7 @@ def order(request: SignedIn, order_id: UUID) -> HttpResponse:
             order = find_order(order_id=order_id, customer_id=request.user.pk)  # It may have ended meanwhile.
         if order.current_status == Status.HELD:
             try:
-                order = _as_typed(request, order, lines, form, payment_form)
+                order = _as_typed(request, order, list(lines), form, payment_form)
             except Refusal as error:  # A rule will not have this address.
                 refusal = refusal or error
             context = {"form": form, "payment_form": payment_form} | _what_may_change(order, form)

@@ -31,8 +31,7 @@ def start() -> None:
 
 def web_nodes_are_away() -> bool:
     """For the live nodes, which could otherwise go on saying "Open now". False if none has run for a day."""
-    seconds_left: int = state_redis().ttl(HEARTBEAT)  # type: ignore[assignment]
-    return 0 < seconds_left < HEARTBEAT_SECONDS - line.OUTAGE_SECONDS
+    return 0 < state_redis().ttl(HEARTBEAT) < HEARTBEAT_SECONDS - line.OUTAGE_SECONDS
 
 
 def tick(slug: str) -> None:
@@ -66,10 +65,10 @@ def _slugs_to_tick() -> list[str]:
     """One worker of the fleet gets each sale's tick."""
     redis, gap = state_redis(), int(800 * TICK_SECONDS)
     try:
-        _, moving = (
-            redis.pipeline(transaction=False).set(HEARTBEAT, 1, ex=HEARTBEAT_SECONDS).smembers(line.MOVING).execute()
-        )
-        slugs = [slug.decode() for slug in moving]
+        both = redis.pipeline(transaction=False)
+        both.set(HEARTBEAT, 1, ex=HEARTBEAT_SECONDS)
+        both.smembers(line.MOVING)
+        slugs = [slug.decode() for slug in both.execute()[1]]
         return [slug for slug in slugs if redis.set(f"sale:{{{slug}}}:tick", 1, nx=True, px=gap)]
     except RedisError:  # Requests and probes report it.
         return []

@@ -34,7 +34,9 @@ class Page:
 class Night:
     def __init__(self, seed):
         self.random = random.Random(seed)
-        self.sale = make_queue(stock=2, queue_rate=RATE, turn_seconds=TURN, starts_at=timezone.now() - timedelta(days=99))
+        self.sale = make_queue(
+            stock=2, queue_rate=RATE, turn_seconds=TURN, starts_at=timezone.now() - timedelta(days=99)
+        )
         self.to_come, self.pages, self.holds = make_buyers(16), [], []
         self.available, self.paused = 2, False
 

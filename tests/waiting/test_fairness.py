@@ -16,7 +16,7 @@ from tests.support.selling import buy, make_buyer, run_out_of_time
 
 from .crowd import OUTAGE, change_sale, join, line_up, make_queue, pass_time, place_of, positions, wait
 
-FAST = 1000
+FAST = 100_000
 
 
 def cancel(order):

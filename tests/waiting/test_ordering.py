@@ -6,10 +6,8 @@ from django.db import connection, transaction
 
 from shop.accounts.identity import Identity
 from shop.checkout.draft import draft_order
-from shop.checkout.refusals import AllHeld
 from shop.checkout.request import OrderRequest
 from shop.infra.redis import state_redis
-from shop.orders.steps import cancel_order
 from shop.snapshots import store
 from shop.snapshots.reading import current_availability
 from shop.waiting import line
@@ -17,7 +15,7 @@ from shop.waiting.refusals import NotAdmitted
 from tests.support.racing import race
 from tests.support.selling import buy, make_buyer, make_sale
 
-from .crowd import STEP, change_sale, join, line_up, make_queue, pass_time, place_of
+from .crowd import STEP, join, line_up, make_queue, pass_time, place_of
 
 
 def test_a_turn_is_good_for_one_account_in_one_sale():

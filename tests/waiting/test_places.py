@@ -93,7 +93,7 @@ def public_queue():
 
 
 def test_a_ticket_and_the_public_numbers_give_the_position_as_people_leave_and_come_back():
-    make_queue(stock=1, queue_rate=1000)
+    make_queue(stock=1, queue_rate=100_000)
     gone, *_, last = line_up(5)
     ticket = place_of(last).ticket
     for step, position in [(lambda: None, 4), (lambda: wait(41), 3), (lambda: place_of(gone), 4)]:

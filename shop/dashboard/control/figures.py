@@ -4,14 +4,12 @@ from functools import partial
 from typing import Any
 
 from django.conf import settings
+from django.utils import timezone
 
 from shop.catalog.money import format_money
 from shop.dashboard.models import LatestAudit
-from shop.infra.redis import state_redis
 from shop.inventory.models import Stock
-from shop.sales.models import Sale
-from django.utils import timezone
-from shop.sales.models import SaleState
+from shop.sales.models import Sale, SaleState
 from shop.snapshots.reading import read_snapshot
 from shop.waiting import line
 from shop.waiting.progress import Status

@@ -8,21 +8,25 @@ from shop.infra.refusals import RateLimited
 
 from .rules import Rule
 
-SPEND = Script(Path(__file__).with_name("spend.lua"))
+type Allowances = Mapping[str, Rule]  # By their keys in Redis.
+
+SPENDING = Path(__file__).with_name("spending.lua")  # Another script can begin with it, and so spare a round trip.
+_SPEND = Script(SPENDING, SPENDING.with_name("spend.lua"))
 
 
-def spend(allowances: Mapping[str, Rule]) -> None:
+def spend(allowances: Allowances) -> None:
     """Count a request under every key, or raise `RateLimited` and count it under none."""
     if wait := _change(allowances, 1):
         raise RateLimited(wait)
 
 
-def give_back(allowances: Mapping[str, Rule]) -> None:
+def give_back(allowances: Allowances) -> None:
     _change(allowances, -1)
 
 
-def _change(allowances: Mapping[str, Rule], requests: int) -> int:
-    if not allowances:
-        return 0
-    terms = [number for rule in allowances.values() for number in (rule.count, rule.seconds)]
-    return int(SPEND(state_redis(), list(allowances), [requests, *terms]))
+def terms_of(allowances: Allowances) -> str:
+    return " ".join([f"{rule.count}/{rule.seconds}" for rule in allowances.values()])
+
+
+def _change(allowances: Allowances, requests: int) -> int:
+    return int(_SPEND(state_redis(), list(allowances), [terms_of(allowances), requests])) if allowances else 0

@@ -1,10 +1,21 @@
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from redis import RedisError
 
-from shop.infra.error_pages import BeforeView
+from shop.infra.error_pages import BeforeView, response_for
+from shop.infra.refusals import RateLimited
 
-from .enforcing import enforce_limits
+from .allowances import spend
+from .enforcing import enforce_limits, take_allowances
 
 
 class RateLimits(BeforeView):
     def check(self, request: HttpRequest, view_name: str) -> None:
         enforce_limits(request, view_name)
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        """A request counts even if it was refused before its view could count it."""
+        try:
+            spend(take_allowances(request) if response.status_code < 500 else {})
+        except (RateLimited, RedisError) as error:
+            return response_for(request, error) or response
+        return response

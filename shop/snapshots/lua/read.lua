@@ -1,9 +1,13 @@
 -- Answer with the snapshot, with the duty to rebuild it, or with nothing while another reader rebuilds it.
+-- First it spends the caller's rate limits, whose keys come last.
 local snapshot, seen_keys, rebuilding, failed, queue = unpack(KEYS)
-local rebuild_every_ms, usable_for_ms, key = ARGV[1], tonumber(ARGV[2]), ARGV[3]
+local rebuild_every_ms, usable_for_ms, limits, key, is_ordering, skus = unpack(cjson.decode(ARGV[1]))
 
 local time = redis.call('TIME')
 local now = string.format('%d%06d', time[1], time[2])
+
+local wait = spend({unpack(KEYS, 6)}, limits, 1, tonumber(now))
+if wait > 0 then return cjson.encode({wait = wait}) end
 
 local function all_fields()
   local fields, flat = {}, redis.call('HGETALL', snapshot)
@@ -19,17 +23,23 @@ if redis.call('SET', rebuilding, now, 'NX', 'PX', rebuild_every_ms) then
   return cjson.encode({rebuild = now, fields = all_fields()})
 end
 
-local taken_at = redis.call('HGET', snapshot, 'taken_at')
-if not taken_at or now - taken_at > usable_for_ms * 1000 then
+local names, fields = {'taken_at', 'sale', 'revision', 'keys_missing', 'selling'}, {}
+for _, sku in ipairs(skus) do
+  names[#names + 1] = 'offer:' .. sku
+  names[#names + 1] = 'level:' .. sku
+end
+for i, value in ipairs(redis.call('HMGET', snapshot, unpack(names))) do fields[names[i]] = value or nil end
+if not fields.taken_at or now - fields.taken_at > usable_for_ms * 1000 then
   return redis.call('EXISTS', failed) == 1 and '{"failed": true}' or 'null'
 end
 
-local fields = {}
-if #ARGV == 3 or not string.find(redis.call('HGET', snapshot, 'sale'), '"queue_rate":null', 1, true) then
+if #skus == 0 or not string.find(fields.sale, '"queue_rate":null', 1, true) then
   fields = all_fields()
   fields.queue = redis.call('GET', queue) or nil
-else
-  local names = {'sale', 'revision', 'keys_missing', unpack(ARGV, 4)}
-  for i, value in ipairs(redis.call('HMGET', snapshot, unpack(names))) do fields[names[i]] = value or nil end
 end
-return cjson.encode({fields = fields, seen = redis.call('SISMEMBER', seen_keys, key) == 1})
+
+-- An order that will probably be written has its key remembered now, and so needs no round trip for that.
+local remembers = is_ordering and #skus > 0 and fields.selling ~= nil
+for _, sku in ipairs(skus) do remembers = remembers and string.find(fields['level:' .. sku] or '', '^%d+ [1-9]') ~= nil end
+local seen = key ~= '' and redis.call(remembers and 'SADD' or 'SISMEMBER', seen_keys, key) == (remembers and 0 or 1)
+return cjson.encode({fields = fields, seen = seen, remembered = remembers})

@@ -34,8 +34,11 @@ local state = {
   roll = 0, rolled_at = 0, called = 0, absent = 0,
   let_in = 0, span = 0,      -- Admissions and seconds, both fading with time.
 }
-local flat = redis.call('HGETALL', admission)
-for i = 1, #flat, 2 do state[flat[i]] = tonumber(flat[i + 1]) or flat[i + 1] end
+local flat, stored = redis.call('HGETALL', admission), {}
+for i = 1, #flat, 2 do
+  stored[flat[i]] = tonumber(flat[i + 1]) or flat[i + 1]
+  state[flat[i]] = stored[flat[i]]
+end
 
 -- Callers read the snapshot a moment ago, and one who came before this may have read a newer one.
 local terms = cjson.decode(ARGV[1])
@@ -50,7 +53,8 @@ local is_open = now >= terms.opens_at and not (terms.paused or has_ended)
 local was_down = now - state.clock > terms.outage_seconds
 
 local function turn_clock() return state.stopped_at > 0 and state.stopped_at or now end
-local function room() return terms.available - redis.call('ZCARD', kept) end
+local units_kept = redis.call('ZCARD', kept)
+local function room() return terms.available - units_kept end
 
 local function set_turn(shopper, ends)
   redis.call('HSET', turns, shopper, ends)
@@ -58,13 +62,13 @@ local function set_turn(shopper, ends)
 end
 
 local function keep_unit(shopper, score, ends)
-  redis.call('ZADD', kept, score, shopper)
+  units_kept = units_kept + redis.call('ZADD', kept, score, shopper)
   redis.call('ZADD', kept_until, ends, shopper)
 end
 
 local function release_unit(shopper)
   local score = redis.call('ZSCORE', kept, shopper)
-  redis.call('ZREM', kept, shopper)
+  units_kept = units_kept - redis.call('ZREM', kept, shopper)
   redis.call('ZREM', kept_until, shopper)
   return score
 end
@@ -124,7 +128,7 @@ end
 
 local function admit()
   for _ = 1, BATCH do
-    if state.credit < 1 and redis.call('EXISTS', time_left) == 0 or room() <= 0 then return end
+    if room() <= 0 or (state.credit < 1 and redis.call('EXISTS', time_left) == 0) then return end
     local shopper, score = unpack(redis.call('ZRANGE', line, 0, 0, 'WITHSCORES'))
     local cost = shopper and 1 - redis.call('HEXISTS', time_left, shopper)
     if not shopper or state.credit < cost then return end
@@ -167,21 +171,26 @@ local function move_on()
   end
 end
 
-local function save(and_keep)
+-- The keys are kept for a day after the sale was last `in_use`.
+local function save(in_use)
   local crowd = redis.call('ZCARD', line)
   state.clock, state.pace = now, (terms.paused or has_ended or room() <= 0) and 0 or terms.rate
   -- None is saved up for people or units that are not here.
   state.credit = math.min(state.credit, math.max(1, math.min(crowd, room())))
   local fields = {}
   for name, value in pairs(state) do
-    fields[#fields + 1] = name
-    fields[#fields + 1] = value
+    if value ~= stored[name] then
+      fields[#fields + 1] = name
+      fields[#fields + 1] = value
+    end
   end
-  redis.call('HSET', admission, unpack(fields))
+  if #fields > 0 then redis.call('HSET', admission, unpack(fields)) end
 
   local expires_at = math.ceil(math.max(now, terms.opens_at)) + KEEP_SECONDS
-  for i = 1, and_keep and #KEYS - 1 or 0 do redis.call('EXPIREAT', KEYS[i], expires_at) end
-  local is_busy = crowd > 0 or state.last_turn_ends > turn_clock() or redis.call('EXISTS', kept) == 1
+  for i = 1, #KEYS - 1 do
+    if in_use then redis.call('EXPIREAT', KEYS[i], expires_at) end
+  end
+  local is_busy = crowd > 0 or units_kept > 0 or state.last_turn_ends > turn_clock()
   if is_busy and not has_ended then redis.call('SADD', moving, terms.slug) end
   return is_busy and not has_ended
 end
@@ -189,7 +198,7 @@ end
 -- Bring the queue up to the present, short of letting anyone in.
 if state.stopped_at == 0 and (was_down or not is_open) then state.stopped_at = was_down and state.clock or now end
 if is_open and state.stopped_at > 0 then resume() end
-if is_open then release_unclaimed_units() end
+if is_open and units_kept > 0 then release_unclaimed_units() end
 if is_open and terms.available == 0 then state.ran_out = 1 end
 if now >= terms.opens_at then
   state.drawn = 1

@@ -75,5 +75,5 @@ if lot then
 end
 move_on()
 local place = standing()
-save(true)
+save(not place.crowd or place.crowd < 100 or terms.unsold == 0) -- In a crowd, the clock sees to that.
 return cjson.encode(place)

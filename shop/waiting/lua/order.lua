@@ -18,7 +18,7 @@ local function begin()
   end
   local rank = redis.call('ZRANK', kept, shopper)
   local is_their_own = rank and units == 1 and unkept == 0
-  if is_their_own or units <= terms.available - (rank or redis.call('ZCARD', kept)) - in_flight then
+  if is_their_own or units <= terms.available - (rank or units_kept) - in_flight then
     redis.call('ZADD', ordering, now + WRITE_SECONDS, entry)
     return 'go'
   end
