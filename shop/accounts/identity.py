@@ -4,10 +4,17 @@ from dataclasses import dataclass
 
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.backends.base import SessionBase
+from django.http import HttpRequest
 
 from shop.infra.refusals import NotSignedIn
 
 from .models import User
+
+
+class SignedIn(HttpRequest):
+    """For the type checker: a request that `login_required` has let through."""
+
+    user: User
 
 
 @dataclass(frozen=True)

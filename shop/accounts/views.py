@@ -16,11 +16,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from . import changing_email, erasing, forms
-from .models import User
-
-
-class SignedIn(HttpRequest):
-    user: User
+from .identity import SignedIn
 
 
 @never_cache

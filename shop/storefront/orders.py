@@ -5,19 +5,15 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from shop.accounts.models import User
+from shop.accounts.identity import SignedIn
 from shop.orders.refusals import WrongState
 from shop.orders.steps import cancel_order, orders_of
 
 from .shelf import first_pictures
-
-
-class SignedIn(HttpRequest):
-    user: User
 
 
 @never_cache
