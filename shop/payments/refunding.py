@@ -100,6 +100,9 @@ def worth_of(
     if has_goods:
         worth = _worth_of_goods(order, lines or {}, shipping=shipping, gone=gone)
         if amount not in {None, worth.amount}:
+            if order.status == Status.PAID and Counter(worth.units) == Counter(units_left(order)):
+                rest = format_money(left, order.currency)
+                raise Invalid({"amount": f"There would be nothing to ship, so all {rest} goes back. Give no amount."})
             worth = replace(worth_of_amount(order, amount or 0, before=gone), units=worth.units, shipping=shipping)
     elif amount is None and lines is not None:
         raise Invalid({"lines": "Choose at least one unit."})

@@ -10,7 +10,7 @@ from shop.dashboard.jobs import mail_daily_summary
 from shop.infra.jobs import Run
 from shop.infra.outbox.delivery import retry
 from shop.infra.outbox.models import OutboxMessage
-from shop.infra.refusals import Refusal
+from shop.infra.refusals import Invalid, Refusal
 from shop.orders.models import Address, Order
 from shop.orders.steps import fulfil_order
 from shop.payments import refunding
@@ -41,6 +41,16 @@ def units(order, **by_sku):
 
 def refunded(order):
     return Order.objects.get(id=order.id).refunded
+
+
+def test_a_refund_never_leaves_an_empty_parcel_to_ship(till, paid):
+    everything = units(paid, A=2, B=1)
+    with pytest.raises(Invalid, match=r"nothing to ship.*\$35\.00"):
+        refund_order(order_id=paid.id, lines=everything, amount=3000, restock=True)
+    assert (state_of(paid), refunded(paid), stock_of()) == (("paid", "paid"), 0, (0, 0, 2))
+    fulfil_order(order_id=paid.id)  # A return may have a fee.
+    refund_order(order_id=paid.id, lines=everything, amount=2800, restock=True)
+    assert (state_of(paid), till.kept(paid), stock_of(), differences()) == (("fulfilled", "paid"), 700, (2, 0, 0), [])
 
 
 def test_an_amount_goes_back_and_the_order_stands(till, paid):
