@@ -23,6 +23,7 @@ from .tracking import NO_TRACKING, Tracking
 BATCH = 500
 PAID_LATE = gettext_lazy("Your payment came after the hold had ended, but the goods were still there.")
 NEW_TRACKING = gettext_lazy("Its tracking details have changed.")
+BUYER_ERASED = "Its buyer's details are erased, and a tracking number would lead to their address."
 
 CONTESTED = [Dispute.OPEN, Dispute.LOST]
 TO_SHIP = Q(status=Status.PAID) & ~Q(dispute__in=CONTESTED)
@@ -148,9 +149,11 @@ def correct_tracking(
 ) -> None:
     """Replace a shipped order's tracking number, if it is still the one that was `seen`, and tell the buyer again."""
     with transaction.atomic(durable=True):
-        order = Order.objects.select_for_update(no_key=True).get(id=order_id)
+        order = lock_order(order_id)  # The customer too, whose erasure may be under way.
         if order.status != Status.FULFILLED:
             raise WrongState(order.current_status, "tracked")
+        if order.customer.erased_at:
+            raise OrderChanged(BUYER_ERASED)
         if tracking.is_on(order):
             return
         if order.tracking_number != seen:

@@ -19,7 +19,7 @@ from shop.catalog.importing.columns import Layout, Table
 from shop.catalog.importing.problems import BadCell, BadFile, quoted
 from shop.catalog.importing.reading import open_table
 from shop.orders.models import Order, Status
-from shop.orders.steps import CONTESTED, why_not_shipped
+from shop.orders.steps import BUYER_ERASED, CONTESTED, why_not_shipped
 from shop.orders.tracking import Tracking, TrackingForm
 
 from .models import Parcel, TrackingFile
@@ -180,7 +180,7 @@ def _find_orders(wanted: Iterable[str]) -> dict[str, list[Order]]:
     found = defaultdict(list)
     for some in batched({digits[:8] for digits in wanted}, 200):
         ranges = [("id__range", [UUID(number.ljust(32, end)) for end in "0f"]) for number in some]
-        for order in Order.objects.filter(Q(*ranges, _connector=Q.OR)):
+        for order in Order.objects.filter(Q(*ranges, _connector=Q.OR)).select_related("customer"):
             found[order.id.hex].append(order)
             found[order.id.hex[:8]].append(order)
     for digits, orders in found.items():
@@ -190,6 +190,8 @@ def _find_orders(wanted: Iterable[str]) -> dict[str, list[Order]]:
 
 def _parcel(order: Order, rows: list[Row]) -> Parcel:
     """An order may have a row for each of its lines, or for each of several parcels."""
+    if order.customer.erased_at:
+        return _left_out(rows[0].line, BUYER_ERASED, order)
     if not (shipped := [row for row in rows if row.tracking.tracking_number]):
         return _left_out(rows[0].line, "It has no tracking number.", order)
     line, _, first = shipped[0]

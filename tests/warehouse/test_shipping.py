@@ -211,9 +211,14 @@ def test_a_page_with_an_old_address_neither_packs_nor_ships(sale, packer, action
     assert fresh(order).can_change_address != control
 
 
-def test_erasing_a_buyer_takes_their_tracking_numbers(sale, packer):
+def test_erasing_a_buyer_takes_their_tracking_numbers_for_good(sale, packer):
     order = paid_order(sale)
-    packer.post(upload(packer, f"order,carrier,tracking\n{order.id},UPS,1Z999").request["PATH_INFO"])
+    file = f"order,carrier,tracking\n{order.id},UPS,1Z999"
+    packer.post(upload(packer, file).request["PATH_INFO"])
     assert fresh(order).tracking_number == "1Z999"
     erase_customer(order.customer_id)
     assert (fresh(order).tracking_number, fresh(order).tracking_url, Parcel.objects.count()) == ("", "", 0)
+
+    packer.post(upload(packer, file).request["PATH_INFO"])
+    packer.post(page_of(order), {"CHANGE_FORM-action": "fulfil", "tracking_seen": "", "tracking_number": "1Z999"})
+    assert (fresh(order).tracking_number, Parcel.objects.get().tracking_number) == ("", "")
