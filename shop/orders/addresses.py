@@ -1,5 +1,6 @@
 """The one form that checks an address, for the storefront, the API and the admin."""
 
+import re
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -30,6 +31,7 @@ AUTOCOMPLETE = {
 # By the library's word for each. It has rarer ones, which get the field's own label.
 REGION_LABELS = {"state": _("State"), "province": _("Province"), "county": _("County"), "prefecture": _("Prefecture")}
 POSTAL_CODE_LABELS = {"zip": _("ZIP code"), "pin": _("PIN code"), "eircode": _("Eircode")}
+BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 
 
 class CountrySelect(forms.Widget):
@@ -164,6 +166,15 @@ class AddressForm(forms.ModelForm):
                 digits = phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
                 return f"{digits} x{number.extension}" if number.extension else digits
         raise forms.ValidationError(_("This is not a phone number. For one in another country, begin with +."))
+
+    def clean(self) -> None:
+        """A program can send line breaks and tabs, which would break a label or a warehouse's import."""
+        super().clean()
+        for name, text in list(self.cleaned_data.items()):
+            if isinstance(text, str) and BREAKS.search(text):
+                self.cleaned_data[name] = BREAKS.sub(" ", text).strip()
+                if not self.cleaned_data[name] and self.fields[name].required:
+                    self.add_error(name, self.fields[name].error_messages["required"])
 
     def _typed(self, name: str) -> str:
         return str(self[name].value() or "").strip()

@@ -61,7 +61,7 @@ def _keep_total(order: Order, new: Address) -> None:
     except Refusal:
         pass  # A rule would no longer ship to the old one.
     # The same total may hold another tax. A part refund has given some of the present one back, so then it stays.
-    if bill.total != order.total or order.refunds.exists():
+    if bill.total != order.total or any(refund.is_of_order for refund in order.refunds.all()):
         raise CostsDifferently
     enter_bill(order, bill)
     order.save(update_fields=PRICED)

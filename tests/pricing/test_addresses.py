@@ -96,6 +96,12 @@ def test_real_places_pass(place):
     assert form_for(TEXAS | parts).errors == {}
 
 
+def test_each_part_is_one_line_on_a_label():
+    form = form_for(TEXAS | {"name": "A\r\nBuyer", "line1": "1\tHigh\u2028Street\x1b", "line2": "4\u3000B"})
+    assert (form.errors, form.instance.lines[:3]) == ({}, ["A Buyer", "1 High Street", "4\u3000B"])
+    assert list(form_for(TEXAS | {"name": "\x07"}).errors) == ["name"]
+
+
 def test_an_address_is_laid_out_as_its_country_does_and_loses_nothing():
     assert Address(**TEXAS).lines == ["A Buyer", "1 High Street", "Austin TX 78701", "United States"]
     assert Address(**BERLIN).lines[2] == "10115 Berlin"

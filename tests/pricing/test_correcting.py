@@ -3,6 +3,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from shop.orders.models import Address, Order
+from shop.payments.refunding import refund_order
 from shop.pricing import correcting
 from shop.pricing.models import DiscountCode, ShippingRate, TaxRate
 from shop.sales.models import Sale
@@ -52,6 +53,15 @@ def test_the_same_total_takes_the_new_countrys_tax(till):
     assert buyer.figures("tax", "total") == (250, 1500)
     assert buyer.post("address", address=BERLIN).status_code == 200
     assert (buyer.figures("tax", "total"), differences()) == ((239, 1500), [])
+
+
+def test_only_a_refund_out_of_the_total_fixes_its_tax(till):
+    buyer = Buyer()
+    stale = till.charge(buyer.page(SYDNEY))
+    buyer.pay(till, LEEDS), till.tell(stale)
+    assert buyer.post("address", address=BERLIN).status_code == 200
+    refund_order(order_id=buyer.order.id, amount=100)
+    assert problem(buyer.post("address", address=LEEDS)) == (409, "costs_differently")
 
 
 def test_an_order_from_before_regions_can_be_given_one(till):
