@@ -32,6 +32,7 @@ def test_the_room_shows_its_own_sales_units_queue_and_the_money_that_was_kept():
     move_units({sale.offers.last().pk: 3}, source="available", target="sold")
     for status, total in {"paid": 1250, "fulfilled": 100, "held": 7, "refunded": 7, "expired": 7}.items():
         write_order(sale, status=status, total=total), write_order(other, status=status)
+    write_order(sale, status="paid", is_test=True)
     state_redis().zadd(line.keys(sale.pk)[0], {"1": 1, "2": 2, "3": 3, "4": 4, "5": 5})  # The first goes in at once.
     shown = {"Available": "1,500", "Held": "2", "Sold": "3", "In the queue": "4", "Revenue": "$13.50"}
     assert figures(signed_in_as("Viewer"), sale) == shown
