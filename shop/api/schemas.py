@@ -50,6 +50,7 @@ class OrderOut(BaseModel):
     adjustments: list[AdjustmentOut]
     total: int
     refunded: int
+    refunded_tax: int
     carrier: str
     tracking_number: str
     tracking_url: str
@@ -69,6 +70,7 @@ class OrderOut(BaseModel):
             adjustments=[AdjustmentOut(**line._asdict()) for line in order.sum_lines],
             total=order.total,
             refunded=order.refunded,
+            refunded_tax=order.refunded_tax,
             carrier=order.carrier,
             tracking_number=order.tracking_number,
             tracking_url=order.tracking_url,

@@ -77,6 +77,7 @@ def _rows(order: Order) -> list[tuple[str, str]]:
         (_("Total"), order.total),
         *((each.name, each.amount) for each in named if each.included),
         *([(_("Refunded"), order.refunded)] if order.refunded else []),
+        *([(_("Tax within that"), order.refunded_tax)] if order.refunded_tax else []),
     ]
     return [(name, format_money(amount, order.currency)) for name, amount in rows]
 

@@ -48,6 +48,7 @@ class StaffOrder(BaseModel):
     tax: int
     total: int
     refunded: int
+    refunded_tax: int
     charged_back: int
     address: dict[str, str] | None = Field(description=f"With {', '.join(ADDRESS_FIELDS)}.")
     carrier: str

@@ -5,9 +5,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
+from shop.infra.outbox.delivery import deliver_due
 from shop.orders.models import Address, Order
+from shop.payments.refunding import refund_order
 from shop.pricing.models import CodeUse, DiscountCode, ShippingRate, TaxRate
 from shop.sales.models import Sale
+from shop.warehouse.documents import order_document
 from tests.dashboard.staff import signed_in_as
 from tests.support.forms import form_of
 from tests.support.paying import lapse
@@ -120,6 +123,24 @@ def test_a_late_payer_is_not_told_to_order_again_while_the_gateway_cannot_be_ask
     assert ("do not order again" in page, "No payment has reached us" in page) == (True, False)
     till.provider.start()
     assert "Your order is paid" in client.get(f"{buyer.path}back/", follow=True).text
+
+
+def test_a_part_refund_names_the_tax_that_went_back(buyer, till, client, admin_client, mailoutbox):
+    TaxRate.objects.create(name="VAT", country="GB", percent=20)
+    buyer.pay(till, LEEDS)
+    refund_order(order_id=buyer.order.id, amount=600), deliver_due()
+    assert buyer.figures("total", "tax", "refunded", "refunded_tax") == (1500, 250, 600, 100)
+    assert order_document(buyer.order.id)["refunded_tax"] == 100
+    assert "Refunded $6.00 Tax within that $1.00" in words(client.get(buyer.path))
+    assert "Tax within that$1.00" in words(admin_client.get(f"/admin/orders/order/{buyer.order.id}/change/"))
+    assert any("Refunded: $6.00\nTax within that: $1.00" in sent.body for sent in mailoutbox)
+
+
+def test_a_free_orders_refund_speaks_of_no_payment(buyer, client):
+    DiscountCode.objects.create(code="GIFT", percent=100, free_shipping=True)
+    buyer.start(discount_code="GIFT")
+    refund_order(order_id=buyer.order.id)
+    assert "We have refunded your order." in words(client.get(buyer.path))
 
 
 def test_the_footer_and_the_sale_say_what_staff_have_set_up(buyer, client):
