@@ -104,7 +104,7 @@ TEMPLATES = [
     }
 ]
 
-FORM_RENDERER = "shop.storefront.form_renderer.Renderer"
+FORM_RENDERER = "shop.storefront.form_renderer.Renderer"  # shop-only
 
 LANGUAGE_CODE = "en"
 TIME_ZONE = env.parsed("TIME_ZONE", "UTC", ZoneInfo, "a time zone's name, such as Asia/Ho_Chi_Minh").key

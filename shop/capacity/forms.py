@@ -51,7 +51,8 @@ class CrowdQuestion(Question):
 
     shoppers = _count("Shoppers", 10_000, 10**9)
     within = _number("All served within, s", 60, 0.1, 86_400)
-    requests_each = _number("Requests of each", 3, 1, 1000)
+    requests_each = _number("Requests of each", 1, 1, 1000)
+    buyer_requests = _number("Requests of each who is let in", 7, 1, 1000)
     units = _count("Units of the most wanted offer", 100, 10**9)
     p99_goal_ms = _number("Goal for p99, ms", 250, 0.1, 600_000)
     row_ms = _number("Stock row locked for, ms", 2, 0.01, 10_000)

@@ -17,6 +17,7 @@ SLIDERS = {
     "shoppers": "100 10000000",
     "within": "1 3600",
     "requests_each": "1 100",
+    "buyer_requests": "1 100",
     "units": "1 1000000",
     "p99_goal_ms": "10 10000",
     "row_ms": "0.1 100",

@@ -22,7 +22,8 @@ def best_p99_ms(service_ms: float) -> float:
 class Plan:
     shoppers: int
     within: float  # Seconds in which all are to be served.
-    requests_each: float  # Those that reach Django.
+    requests_each: float  # Those that reach Django. In a waiting room that is the join, however long the wait.
+    buyer_requests: float  # From hearing of a turn to the payment's webhook.
     units: int  # Of the most wanted offer. Only as many shoppers ever lock its row.
     p99_goal_ms: float
     service_ms: float
@@ -75,7 +76,7 @@ class Plan:
     def _fleet_admits(self) -> float:
         workers = self.working_nodes * self.node_workers
         most = boundary(lambda rate: self._meets_goal(rate, workers), 0, workers * 1000 / self.service_ms)
-        return most / self.spike / self.requests_each
+        return most / self.spike / self.buyer_requests
 
     def _meets_goal(self, rate: float, workers: int) -> bool:
         return Queue(rate, self.service_ms, workers).p99_ms <= self.p99_goal_ms

@@ -35,6 +35,7 @@ OUTCOMES = {
     "not-done": gettext_lazy("The shop is very busy, so what you sent was not carried out."),
     "unknown": gettext_lazy("The shop did not answer, so what you sent may or may not have been carried out."),
 }
+MAYBE_DONE = gettext_lazy("What you sent may or may not have been carried out.")
 TITLES = {
     403: gettext_lazy("That did not go through"),
     404: gettext_lazy("We cannot find that page"),
@@ -94,8 +95,10 @@ def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
         return problem(refusal)
     if type(refusal) in {Busy, Unavailable}:
         # The page that tries again by itself. What was sent may have been carried out before the trouble began.
-        is_page = request.method in {"GET", "HEAD"}
-        page = _unavailable_page("page", refusal) if is_page else _unavailable_page("unknown")
+        if request.method in {"GET", "HEAD"}:
+            page = _unavailable_page("page", refusal.message)
+        else:
+            page = _unavailable_page("unknown", f"{refusal.message} {MAYBE_DONE}")
         return HttpResponse(page, status=503, headers={**refusal.headers, "Cache-Control": "no-store"})
     title = TITLES.get(refusal.status, TITLES[403])
     return render_with_refusal(request, TEMPLATES, {"title": title}, refusal)
@@ -121,8 +124,8 @@ def shed(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def _unavailable_page(outcome: str, refusal: Refusal | None = None) -> str:
-    refusal = refusal or Busy(str(OUTCOMES[outcome]))
+def _unavailable_page(outcome: str, message: str = "") -> str:
+    refusal = Busy(message or str(OUTCOMES[outcome]))
     context = {"title": TITLES[503], "outcome": outcome, "outcomes": OUTCOMES, "refusal": refusal}
     return render_to_string(UNAVAILABLE_TEMPLATES, context)
 
