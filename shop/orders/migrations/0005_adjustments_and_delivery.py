@@ -89,4 +89,25 @@ class Migration(migrations.Migration):
                 help_text="The goods, and every adjustment that is not included in them."
             ),
         ),
+        migrations.AddField(
+            model_name="order",
+            name="is_test",
+            field=models.BooleanField(
+                db_default=False, default=False, help_text="Whether it was paid with a test card."
+            ),
+        ),
+        migrations.AddField(
+            model_name="order",
+            name="refunded_tax",
+            field=models.PositiveBigIntegerField(db_default=0, default=0, help_text="The tax within that."),
+        ),
+        migrations.AlterField(
+            model_name="address",
+            name="city",
+            field=models.CharField(blank=True, max_length=100),
+        ),
+        migrations.RemoveIndex(
+            model_name="address",
+            name="addresses_by_name",
+        ),
     ]

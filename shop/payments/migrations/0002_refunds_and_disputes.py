@@ -9,7 +9,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("orders", "0007_optional_city"),
+        ("orders", "0005_adjustments_and_delivery"),
         ("payments", "0001_initial"),
     ]
 

@@ -14,7 +14,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("orders", "0007_optional_city"),
+        ("orders", "0005_adjustments_and_delivery"),
         ("sales", "0002_needs_phone"),
     ]
 

@@ -14,7 +14,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("auth", "0012_alter_user_first_name_max_length"),
-        ("orders", "0007_optional_city"),
+        ("orders", "0005_adjustments_and_delivery"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
