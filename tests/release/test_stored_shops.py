@@ -18,13 +18,17 @@ from shop.infra.redis import state_redis
 from shop.infra.storage import media
 from shop.inventory.models import Stock
 from shop.orders.models import Order, PaymentStatus, Status
+from shop.orders.steps import fulfil_order
 from shop.payments.models import Payment
-from shop.payments.refunding import left_to_refund
+from shop.payments.refunding import left_to_refund, refund_order
+from shop.pricing.correcting import correct_address
 from shop.sales.models import Sale
 from shop.snapshots import store
 from tests.support.api import problem
 from tests.support.patience import wait_until
 from tests.support.selling import differences
+from tests.warehouse.orders import fresh, page_of, rows_of
+from tests.warehouse.test_staff_api import Program, new_key
 
 from . import dumps
 
@@ -183,3 +187,21 @@ def test_an_old_hold_and_a_new_order_can_both_be_paid(facts, till):
     both = Order.objects.filter(id__in=[held.id, new.id]).values_list("status", "payment_status")
     assert list(both) == [(Status.PAID, PaymentStatus.PAID)] * 2
     assert differences() == []
+
+
+def test_staff_can_open_export_correct_ship_and_refund_the_orders(facts, till):
+    staff, program = Client(), Program(new_key("Viewer"))
+    staff.cookies["sessionid"] = facts["staff_cookie"]
+    orders = Order.objects.all()
+    assert {staff.get(page_of(each)).status_code for each in orders} == {200}
+    assert len(program.ids()) == len(rows_of(staff.get("/admin/orders/order/export/"))) == len(orders)
+
+    paid = orders.filter(status=Status.PAID, total__gt=0).earliest("created_at")
+    assert paid.address.region == ""
+    paid.address.line1 = "3 High Street"
+    correct_address(order_id=paid.id, address=paid.address)
+    fulfil_order(order_id=paid.id)
+    refund_order(order_id=paid.id, amount=100)
+    refund_order(order_id=paid.id, restock=True)
+    wait_until(lambda: (deliver_due(), fresh(paid).refunded)[1] == paid.total)
+    assert (till.kept(paid), differences()) == (0, [])
