@@ -23,6 +23,7 @@ workers = env.whole_number("WEB_CONCURRENCY", usable_cores(), most=256)
 # A thread is made only when it is needed, and most just wait in a lane. There are more than all of `LANES` can fill.
 worker_class = "shop.infra.draining.Worker"
 threads = 950
+worker_connections = threads + 300  # Gunicorn keeps only the difference alive between requests.
 
 preload_app = True  # Workers start at once, and share the code's memory.
 
