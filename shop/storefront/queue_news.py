@@ -31,7 +31,8 @@ def news(availability: Availability, queue: Queue | None, place: Place, now: dat
         return News(_say("sold_out"), [_say("all_paid"), *([_say("place_kept")] if place.position else [])])
     if queue is None or place.state == State.ADMITTED:
         state = sale.state(now)
-        return News(_say("choose"), [] if state == SaleState.OPEN else [_say(f"not_now_{state}")])
+        why_not = f"waits_{state}" if queue else f"not_now_{state}"
+        return News(_say("choose"), [] if state == SaleState.OPEN else [_say(why_not, time=local_time(sale.starts_at))])
     if place.state == State.TURN_OVER:
         return News(_say("turn_over"), [_say("join_again")])
     if place.state == State.OUTSIDE:

@@ -1,5 +1,6 @@
 import json
 import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -8,20 +9,39 @@ from playwright.sync_api import expect
 
 from loadtests.management import DemoSale
 from tests.support.paying import ADDRESS
+from tests.support.shopper import Shopper
+
+BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
+  Object.defineProperty(window, name, { get() { throw new DOMException("Blocked", "SecurityError") } })
+}"""
 
 
 def join(shop, sale, token, via="nginx"):
     return shop.call("POST", f"/sales/{sale.sale}/queue", token, via=via).json()
 
 
-def change(shop, sale, terms):
-    """As staff would."""
+def as_staff(shop, sale, code):
     script = (
         "from datetime import timedelta; from django.utils.timezone import now;"
         "from shop.dashboard.control.steps import announce_change;"
-        f"Sale.objects.filter(slug={sale.sale!r}).update({terms}); announce_change({sale.sale!r})"
+        f"sales = Sale.objects.filter(slug={sale.sale!r}); {code}; announce_change({sale.sale!r})"
     )
-    assert shop.manage("shell", "-c", script).returncode == 0
+    result = shop.manage("shell", "-c", script)
+    assert result.returncode == 0, result.stderr
+
+
+def change(shop, sale, terms):
+    as_staff(shop, sale, f"sales.update({terms})")
+
+
+def control_room(browser, shop, sale):
+    page = browser.new_page()
+    page.goto(f"{shop.url()}/admin/sales/sale/?q={sale.sale}")
+    page.get_by_label("Email").fill("merchant@example.com")
+    page.get_by_label("Password").first.fill("doorbuster")
+    page.get_by_role("button", name="Log in").click()
+    page.locator("#result_list").get_by_role("link", name=sale.sale).click()
+    return page
 
 
 def asks_of(page):
@@ -107,8 +127,8 @@ def test_a_waiting_page_hears_of_a_sell_out_without_asking_and_gets_the_unit_tha
     expect(page.get_by_text("You are number 1")).to_be_hidden()
     assert not asks
 
-    add = f"adjust_stock(offer=Offer.objects.get(sale__slug={sale.sale!r}), units=1, reason='Found')"
-    shop.manage("shell", "-c", f"from shop.inventory.moving import adjust_stock; {add}")
+    add = "adjust_stock(offer=sales.get().offers.get(), units=1, reason='Found')"
+    as_staff(shop, sale, f"from shop.inventory.moving import adjust_stock; {add}")
     expect(page.get_by_text("It is your turn")).to_be_visible()
 
 
@@ -161,10 +181,12 @@ def test_pages_say_when_the_shop_cannot_be_reached_and_nothing_is_lost(shop, bro
     sale = shop.demo_sale(stock=1, buyers=3, queue_rate=10, turn=12)
     ahead, waiting, newcomer = (visit(browser, shop, sale, token, "queue/") for token in sale.tokens)
     window = visit(browser, shop, sale, sale.tokens[2], "")
+    staff = control_room(browser, shop, shop.demo_sale(stock=1))
     for page, text in [(ahead, "It is your turn"), (waiting, "You are number 1")]:
         page.get_by_role("button", name="Join the queue").click()
         expect(page.get_by_text(text)).to_be_visible()
 
+    turn_would_end = time.monotonic() + 12
     shop.stop(*lost)
     try:
         expect(waiting.get_by_text("Your place is kept")).to_be_visible()
@@ -172,8 +194,12 @@ def test_pages_say_when_the_shop_cannot_be_reached_and_nothing_is_lost(shop, bro
         expect(ahead.get_by_text("its time stands still")).to_be_visible()
         newcomer.get_by_role("button", name="Join the queue").click()
         expect(newcomer.get_by_text("You have not joined yet")).to_be_visible()
+        staff.get_by_role("button", name="Pause").click()
+        expect(staff.get_by_text("The shop has not answered “Pause”")).to_be_visible()
         waiting.reload()
-        waiting.wait_for_timeout(8000)  # By now the turn would be over.
+        expect(waiting.get_by_text(re.compile("Your place is kept|we are trying again"))).to_be_visible()
+        expect(waiting.get_by_role("button", name="Join the queue")).to_be_hidden()
+        waiting.wait_for_timeout(max(0, turn_would_end - time.monotonic()) * 1000)
     finally:
         shop.start(*lost)
     expect(waiting.get_by_text("You are number 1")).to_be_visible()
@@ -181,6 +207,72 @@ def test_pages_say_when_the_shop_cannot_be_reached_and_nothing_is_lost(shop, bro
     expect(ahead.get_by_text("held for you")).to_be_visible()
     expect(newcomer.get_by_text("You are number 2")).to_be_visible()
     expect(window.locator(".opening .tag")).to_have_text("Open now")
+    expect(staff.locator("#status")).to_contain_text("Paused")
+    expect(staff.locator("#unsent")).to_be_hidden()
+
+
+def test_a_stranger_presses_join_turns_back_signs_up_and_has_the_place_in_every_tab(shop, browser):
+    sale, email = shop.demo_sale(stock=1, queue_rate=1, starts_in=3600), "stranger-in-line@example.com"
+    page = (shopper := Shopper(browser, shop)).page
+    other_tab = page.context.new_page()
+    for tab in (other_tab, page):
+        tab.goto(f"/sales/{sale.sale}/queue/")
+    shopper.press("Join the queue")
+    page.wait_for_url("**/login/**")
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        page.go_back()
+    expect(page.get_by_role("button", name="Join the queue")).to_be_visible()
+    shopper.check_page()
+
+    shopper.press("Join the queue")
+    page.get_by_label("Email").first.fill(email)
+    shopper.press("Mail me a code")
+    shopper.type_code(email, "is your code")
+    shopper.press("Confirm")
+    for tab in (page, other_tab):
+        expect(tab.get_by_text("You are in the draw")).to_be_visible()
+    assert not shopper.faults
+
+
+def test_a_page_with_no_storage_offers_what_staff_add_and_outlives_the_waiting_room(shop, browser):
+    sale = shop.demo_sale(stock=1, buyers=3, queue_rate=10)
+    join(shop, sale, sale.tokens[0])
+    page = (shopper := Shopper(browser, shop, sale.tokens[1])).page
+    page.add_init_script(BLOCK_STORAGE)
+    page.goto(f"/sales/{sale.sale}/queue/")
+    shopper.press("Join the queue")
+    expect(page.get_by_text("You are number 1")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("You are number 1")).to_be_visible()
+    onlooker = visit(browser, shop, sale, "signed-out", "queue/")
+
+    add = f"put_up(sales.get(), Product.objects.create(name='Late'), sku='{sale.sale}', price=5, list_price=9, units=1)"
+    as_staff(shop, sale, f"from shop.demo.sales import put_up; {add}")
+    page.get_by_role("listitem").filter(has_text="Late").get_by_role("link", name="Buy").click()
+    expect(page).to_have_title(re.compile("^It is your turn"))
+
+    change(shop, sale, "queue_rate=None")
+    expect(onlooker.get_by_text("Choose what to buy").or_(onlooker.get_by_label("Email")).first).to_be_visible()
+    expect(page).to_have_title(re.compile("^Your order"))
+    expect(page.get_by_text("It is your turn")).to_be_hidden()
+    assert not shopper.faults
+
+
+def test_a_new_page_asks_for_its_place_only_if_fresh_numbers_show_no_rush(shop, browser):
+    sale = shop.demo_sale(stock=1, queue_rate=1, starts_in=3600)
+    snapshot = shop.call("GET", f"/sales/{sale.sale}").json()
+
+    def open_among(crowd):
+        fresh = snapshot | {"queue": snapshot["queue"] | {"crowd": crowd}, "version": 10**18}
+        page = browser.new_page()
+        page.route_web_socket("**/ws/**", lambda socket: socket.send(json.dumps(fresh)))
+        asks = asks_of(page)
+        page.goto(f"{shop.url()}/sales/{sale.sale}/queue/")
+        return page, asks
+
+    (_, asks_in_a_rush), (quiet, _) = open_among(5000), open_among(5)
+    quiet.wait_for_event("request", lambda request: "/ticket/" in request.url)
+    assert not asks_in_a_rush
 
 
 def test_a_sale_with_no_stock_yet_is_not_over_before_it_opens(shop, browser):

@@ -1,7 +1,7 @@
 // Keep the buy form true: its stock, the sale's state, and the shopper's turn.
 
 import { followSale } from "./live.js";
-import { offersBySku, stateOf } from "./state.js";
+import { isSoldOut, offersBySku, stateOf } from "./state.js";
 import { askForPlace, drawTurn, isDue, pause, repeat, withDeadline } from "./turn.js";
 import { say, stockText, write } from "./words.js";
 
@@ -31,12 +31,14 @@ async function confirmTurn() {
 function draw() {
   const state = sale ? stateOf(sale) : form.dataset.state;
   const reason = !isReachable ? "unreachable" : state !== "open" && state;
-  write(notice, reason ? say(`not_now_${reason}`) : "");
+  const hasTurn = Boolean(place?.turn_left) && state !== "ended"; // Staff may have taken the waiting room away.
+  // "Try again later" would send away someone who must stay.
+  write(notice, !reason ? "" : say(hasTurn && reason === "paused" ? "waits_paused" : `not_now_${reason}`));
   notice.hidden = !reason;
   if (place) {
-    const hasTurn = Boolean(place.turn_left) && state !== "ended"; // Staff may have taken the waiting room away.
-    drawTurn(hasTurn ? place : {}, !reason);
-    document.title = hasTurn ? `${say("turn_title")} · ${title}` : title;
+    const isOfUse = hasTurn && !(sale && isSoldOut(sale));
+    drawTurn(isOfUse ? place : {}, !reason);
+    document.title = isOfUse ? `${say("turn_title")} · ${title}` : title;
     if (hasTurn && !isAsking && (isDue(place) || (sale && askedUnder !== circumstances()))) confirmTurn();
   }
   if (!sale) return;

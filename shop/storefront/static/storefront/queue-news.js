@@ -25,7 +25,8 @@ export function news(sale, place, isReachable) {
     return { headline: say("sold_out"), details: [say("all_paid"), state === "waiting" && say("place_kept")] };
   }
   if (!queue || state === "admitted") {
-    const notNow = stateOf(sale) !== "open" && say(`not_now_${stateOf(sale)}`);
+    const saleState = stateOf(sale), time = localTime(sale.starts_at);
+    const notNow = saleState !== "open" && say(`${queue ? "waits" : "not_now"}_${saleState}`, { time });
     return { headline: say("choose"), details: [notNow], title: queue && say("turn_title") };
   }
   if (state === "remembered") return { headline: say("finding_place"), details: [] };

@@ -20,6 +20,6 @@ export const offersBySku = ({ offers }) => new Map(offers.map((offer) => [offer.
 
 export function drawCountdown(sale, state) {
   const countdown = document.querySelector(".countdown");
-  countdown.dataset.until = { upcoming: sale.starts_at, open: sale.ends_at }[state] ?? "";
+  countdown.dataset.until = { upcoming: sale.starts_at, open: unsold(sale) ? sale.ends_at : "" }[state] ?? "";
   write(countdown.firstElementChild, say(state === "upcoming" ? "opens_in" : "ends_in"));
 }
