@@ -8,6 +8,7 @@ import requests
 from playwright.sync_api import expect
 
 from loadtests.management import DemoSale
+from tests.support.patience import wait_until
 from tests.support.paying import ADDRESS
 from tests.support.shopper import Shopper
 
@@ -211,6 +212,7 @@ def test_pages_say_when_the_shop_cannot_be_reached_and_nothing_is_lost(shop, bro
     expect(staff.locator("#unsent")).to_be_hidden()
 
 
+@pytest.mark.long
 def test_a_stranger_presses_join_turns_back_signs_up_and_has_the_place_in_every_tab(shop, browser):
     sale, email = shop.demo_sale(stock=1, queue_rate=1, starts_in=3600), "stranger-in-line@example.com"
     page = (shopper := Shopper(browser, shop)).page
@@ -270,9 +272,9 @@ def test_a_new_page_asks_for_its_place_only_if_fresh_numbers_show_no_rush(shop, 
         page.goto(f"{shop.url()}/sales/{sale.sale}/queue/")
         return page, asks
 
-    (_, asks_in_a_rush), (quiet, _) = open_among(5000), open_among(5)
-    quiet.wait_for_event("request", lambda request: "/ticket/" in request.url)
-    assert not asks_in_a_rush
+    (_, asks_in_a_rush), (quiet, asks) = open_among(5000), open_among(5)
+    wait_until(lambda: quiet.wait_for_timeout(100) or asks)  # Playwright hears of requests only while it is called.
+    assert (asks, asks_in_a_rush) == (["GET"], [])
 
 
 def test_a_sale_with_no_stock_yet_is_not_over_before_it_opens(shop, browser):
