@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 from shop.sales.models import SaleState
 from shop.snapshots.availability import Availability
 from shop.waiting.line import Place, State
-from shop.waiting.progress import Queue, Status
+from shop.waiting.progress import Queue, QueueStatus
 
 from .templatetags.shop import local_time
 from .words import QUEUE_WORDS, WORDS
@@ -36,7 +36,9 @@ def news(availability: Availability, queue: Queue | None, place: Place, now: dat
     if place.state == State.TURN_OVER:
         return News(_say("turn_over"), [_say("join_again")])
     if place.state == State.OUTSIDE:
-        return News(_say("take_place"), [how if queue.draws and queue.status == Status.UPCOMING else _say("in_order")])
+        return News(
+            _say("take_place"), [how if queue.draws and queue.status == QueueStatus.UPCOMING else _say("in_order")]
+        )
 
     crowd = number_format(place.crowd or 0, force_grouping=True)
     if not place.position:
@@ -49,7 +51,7 @@ def news(availability: Availability, queue: Queue | None, place: Place, now: dat
 
 
 def _outlook(queue: Queue, position: int, starts_at: datetime) -> SafeString:
-    if queue.status != Status.ADMITTING:
+    if queue.status != QueueStatus.ADMITTING:
         return _say(f"waits_{queue.status}", time=local_time(starts_at))
     minutes = math.ceil(position / queue.rate / 60)
     return _say("minutes" if minutes > 1 else "soon", count=number_format(minutes, force_grouping=True))

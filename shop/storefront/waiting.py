@@ -25,7 +25,7 @@ from shop.snapshots.reading import current_availability, read_snapshot
 from shop.waiting import line
 from shop.waiting.challenges import get_challenge, issue_challenge
 from shop.waiting.line import Place, State
-from shop.waiting.progress import Queue, Status
+from shop.waiting.progress import Queue, QueueStatus
 from shop.waiting.refusals import ChallengeRequired
 from shop.waiting.room import find_place, join_queue
 
@@ -120,7 +120,7 @@ def _context(availability: Availability, now: datetime, place: Place | None) -> 
     sale, queue = availability.sale, Queue.of(availability, now)
     levels, offers = availability.levels, sorted(availability.offers.items(), key=lambda item: item[1].id)
     shown = place or Place(State.OUTSIDE if queue else State.ADMITTED)
-    is_over = availability.is_sold_out(now) or sale.state(now) == Status.ENDED.value
+    is_over = availability.is_sold_out(now) or sale.state(now) == QueueStatus.ENDED.value
     return {
         "sale": sale,
         "sale_state": sale.state(now),

@@ -10,7 +10,7 @@ from shop.sales.models import SaleState
 from shop.snapshots.availability import Availability
 
 
-class Status(StrEnum):
+class QueueStatus(StrEnum):
     """Whether shoppers are being let in, or why not."""
 
     UPCOMING = "upcoming"
@@ -33,19 +33,19 @@ class Progress(BaseModel):
     all_kept: Annotated[bool, Field(description="Whether every unit is kept for someone whose turn it is.")] = False
     real_rate: Annotated[float, Field(exclude=True)] = 0  # For staff. It changes all the time.
 
-    def status_at(self, availability: Availability, now: datetime) -> Status:
+    def status_at(self, availability: Availability, now: datetime) -> QueueStatus:
         state = availability.sale.state(now)
         if availability.is_sold_out(now):
-            return Status.SOLD_OUT
+            return QueueStatus.SOLD_OUT
         if state != SaleState.OPEN:
-            return Status(state.value)
+            return QueueStatus(state.value)
         if not availability.available:
-            return Status.ALL_HELD
-        return Status.ALL_KEPT if self.all_kept else Status.ADMITTING
+            return QueueStatus.ALL_HELD
+        return QueueStatus.ALL_KEPT if self.all_kept else QueueStatus.ADMITTING
 
 
 class Queue(Progress):
-    status: Status
+    status: QueueStatus
     rate: Annotated[float, Field(description="Shoppers let in each second, while `status` is `admitting`.")]
 
     @classmethod

@@ -12,7 +12,7 @@ from shop.inventory.models import Stock
 from shop.sales.models import Sale, SaleState
 from shop.snapshots.reading import read_snapshot
 from shop.waiting import line
-from shop.waiting.progress import Status
+from shop.waiting.progress import QueueStatus
 
 from .chart import draw
 from .sharing import shared
@@ -23,13 +23,13 @@ RECOUNT_SECONDS, RECOUNT_REST = 2, 24
 JOURNAL_SHOWN = 10
 
 WHY = {
-    Status.UPCOMING: "the sale has not opened",
-    Status.ADMITTING: "the rate is set to {rate:g}",
-    Status.ALL_KEPT: "every unit is kept for someone whose turn it is",
-    Status.ALL_HELD: "every unit is held",
-    Status.SOLD_OUT: "everything is sold",
-    Status.PAUSED: "the sale is paused",
-    Status.ENDED: "the sale has ended",
+    QueueStatus.UPCOMING: "the sale has not opened",
+    QueueStatus.ADMITTING: "the rate is set to {rate:g}",
+    QueueStatus.ALL_KEPT: "every unit is kept for someone whose turn it is",
+    QueueStatus.ALL_HELD: "every unit is held",
+    QueueStatus.SOLD_OUT: "everything is sold",
+    QueueStatus.PAUSED: "the sale is paused",
+    QueueStatus.ENDED: "the sale has ended",
 }
 
 
