@@ -13,6 +13,7 @@ from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from shop.accounts.identity import SignedIn
 from shop.accounts.models import User
 from shop.infra.error_pages import render_with_refusal
 from shop.infra.refusals import Invalid, RateLimited, Refusal
@@ -30,7 +31,6 @@ from shop.pricing.models import DiscountCode
 from shop.pricing.notices import known_rates
 from shop.pricing.totals import TotalChanged, previewed
 
-from .orders import SignedIn
 from .shelf import cached_pictures
 
 

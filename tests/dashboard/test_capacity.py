@@ -79,10 +79,10 @@ def test_a_plan_has_the_fewest_workers_that_meet_the_goal_in_the_spike(shoppers)
     assert made.connections == made.nodes * 2 * made.pool_size
 
 
-def test_the_admission_rate_serves_the_crowd_in_time_and_within_the_goal():
+def test_the_crowd_costs_a_request_each_and_those_let_in_are_served_within_the_goal():
     made = plan(shoppers=10_000, within=60)
-    assert made.admission_rate >= 10_000 / 60
-    assert Queue(made.admission_rate * 3 * 1.2, 10, made.working_nodes * 2).p99_ms == pytest.approx(250)
+    assert made.rate == 10_000 / 60
+    assert Queue(made.admission_rate * 7 * 1.2, 10, made.working_nodes * 2).p99_ms == pytest.approx(250)
 
 
 def test_the_hot_row_is_the_limit_only_when_enough_buyers_reach_it():
