@@ -40,11 +40,8 @@ def on_starting(arbiter: Any) -> None:
 
 
 def when_ready(arbiter: Any) -> None:
-    get_ready(listeners_to_close=arbiter.LISTENERS)
-
-
-def get_ready(*, listeners_to_close: list[Any]) -> None:
-    drain_before_stopping(settings.DRAIN_SECONDS, listeners=listeners_to_close)
+    can_stop_listening = arbiter.cfg.worker_class_str == worker_class  # Any other worker would take it for a crash.
+    drain_before_stopping(settings.DRAIN_SECONDS, listeners=arbiter.LISTENERS if can_stop_listening else [])
     Connection.longest_wait = graceful_timeout
     gc.freeze()  # Or the collector would touch, and so copy, the memory that the workers share.
 

@@ -1,16 +1,14 @@
 """Gunicorn for a live node: `gunicorn --config=python:config.gunicorn_live`."""
 
-from typing import Any
-
 from config import env
 from config.gunicorn import (  # noqa: F401
     child_exit,
     control_socket_disable,
-    get_ready,
     graceful_timeout,
     logger_class,
     on_reload,
     preload_app,
+    when_ready,
     worker_tmp_dir,
 )
 
@@ -18,7 +16,3 @@ wsgi_app = "config.asgi"
 workers = env.whole_number("LIVE_CONCURRENCY", 1, most=256)
 worker_class = "shop.infra.fanout.worker.LiveWorker"
 backlog = 4096  # When the other node goes, its sockets all come here.
-
-
-def when_ready(arbiter: Any) -> None:
-    get_ready(listeners_to_close=[])  # A handshake that is reset is simply tried again.

@@ -59,3 +59,11 @@ class Worker(ThreadWorker):  # type: ignore[misc]
             if error.errno != errno.EINVAL:
                 raise
             self.alive = False
+
+    def notify(self) -> None:
+        """Gunicorn calls this twice for each request, and the master needs it once in `timeout` seconds."""
+        if (now := time.monotonic()) > self._notified_at + 0.5:
+            self._notified_at = now
+            super().notify()
+
+    _notified_at = 0.0

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import hiredis
 from django.conf import settings
 from redis import Redis, RedisCluster, RedisError
 from redis.backoff import NoBackoff
@@ -24,6 +25,20 @@ REDIS_ERRORS = (RedisError, RedisClusterException)
 SENTINEL_TIMEOUT = 0.5  # Short, to leave time for asking the next one.
 
 _clients: dict[str, Client] = {}
+
+
+class PlainRedis(Redis):
+    """Most calls are these two, whose replies need no decoding. redis-py's hooks and retries would double their cost."""
+
+    def execute_command(self, *command: Any, **options: Any) -> Any:
+        if command[0] not in {"GET", "EVALSHA"}:
+            return super().execute_command(*command, **options)
+        connection = self.connection_pool.get_connection()
+        try:
+            connection.send_packed_command([hiredis.pack_command(command)])
+            return connection.read_response()
+        finally:
+            self.connection_pool.release(connection)
 
 
 @cache
@@ -91,9 +106,9 @@ def _build(url: RedisUrl) -> Client:
         asking = _options(url, min(settings.REDIS_TIMEOUT, SENTINEL_TIMEOUT)) | url.sentinel_login
         sentinels = Sentinels([Redis(connection_pool=Pool(host=host, port=port, **asking)) for host, port in url.hosts])
         options["connection_class"] = TlsPrimaryConnection if url.tls else PrimaryConnection
-        return Redis(connection_pool=PrimaryPool(url.service, sentinels, db=url.database, **options))
+        return PlainRedis(connection_pool=PrimaryPool(url.service, sentinels, db=url.database, **options))
     [(host, port)] = url.hosts
-    return Redis(connection_pool=Pool(host=host, port=port, db=url.database, **options))
+    return PlainRedis(connection_pool=Pool(host=host, port=port, db=url.database, **options))
 
 
 def _options(url: RedisUrl, timeout: float) -> dict[str, Any]:
