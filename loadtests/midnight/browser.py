@@ -47,6 +47,7 @@ class Traffic:
 class Browser:
     def __init__(self, port: int, traffic: Traffic, **cookies: str) -> None:
         self.port, self.traffic, self.cookies = port, traffic, cookies
+        self._one_at_a_time = asyncio.Lock()
         self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
     async def request(
@@ -56,7 +57,7 @@ class Browser:
         while True:
             began = time.perf_counter()
             try:
-                async with asyncio.timeout(PATIENCE):
+                async with self._one_at_a_time, asyncio.timeout(PATIENCE):
                     reply = await self._exchange(method, path, body, headers)
             except (OSError, asyncio.IncompleteReadError) as error:
                 raise Failed(f"{name}: {type(error).__name__}") from error

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gzip
 import json
 import math
 import random
@@ -17,16 +18,22 @@ from loadtests.management import DemoSale
 
 from .browser import Browser, Failed, Traffic
 
-SMALL_CROWD = 200
-DRAW_PARTS, DRAW_READS_A_SECOND, LONGEST_DRAW_SECONDS = 100, 5000, 20
+DRAW_PARTS, DRAW_READS_A_SECOND, LONGEST_DRAW_SECONDS = 100, 5000, 4
+RUSH, FOLLOW_WITHIN, POLL_SECONDS = 500, 4, 3
 FORM = "Content-Type: application/x-www-form-urlencoded\r\n"
 
 
 @lru_cache(maxsize=256)
-def _news_of_queue(message: bytes) -> dict[str, Any]:
-    """Thousands of sockets get the same message."""
+def _queue_in(message: bytes) -> dict[str, Any]:
+    """Thousands get the same message."""
     news = json.loads(message)
     return news.get("changes", news).get("queue") or {}
+
+
+@lru_cache(maxsize=16)
+def _queue_on_page(compressed: bytes) -> dict[str, Any]:
+    known = gzip.decompress(compressed).partition(b'id="known" type="application/json">')[2].partition(b"</script>")[0]
+    return dict(json.loads(known)["sale"]["queue"])
 
 
 class Shopper:
@@ -39,17 +46,19 @@ class Shopper:
         self.order = ""
         self._sale, self._token, self._path = sale, token, f"/sales/{sale.sale}"
         self._socket: Socket | None = None
+        self._following: asyncio.Task[None] | None = None
         self._has_news = asyncio.Event()
         self._asked_under: dict[str, Any] = {}
 
     async def join(self) -> bool:
         """False if the sale has sold out."""
         await self.browser.request("sale page", "GET", f"{self._path}/")
-        await self.browser.request("queue page", "GET", f"{self._path}/queue/")
-        await self._follow()
-        if self.queue["crowd"] < SMALL_CROWD:
-            await self._ask()
+        self.queue = _queue_on_page((await self.browser.request("queue page", "GET", f"{self._path}/queue/")).body)
+        if not (is_rush := self.queue["crowd"] >= RUSH):
+            self._begin_following(after=0)
         await self._ask("join", "POST")
+        if is_rush:
+            self._begin_following(after=FOLLOW_WITHIN * random.uniform(0.5, 1))
         if self.place["state"] == "outside":
             return False
         # With neither, they went straight to the front, behind all who drew a lot.
@@ -60,10 +69,13 @@ class Shopper:
         """False if the sale sells out first."""
         while self.place["state"] == "waiting" and self.queue["status"] != "sold_out":
             self._has_news.clear()
+            if self._following and self._following.done():
+                self._following.result()
             if self._socket and self._socket.is_closed:
                 raise Failed("socket: closed")
             if not await self._ask_if_needed():
-                self.browser.hang_up()
+                if self._following and self._following.done():  # No poll is under way.
+                    self.browser.hang_up()
                 await self._has_news.wait()
         return bool(self.place["state"] == "admitted")
 
@@ -94,10 +106,26 @@ class Shopper:
             await _think()
 
     def leave(self) -> None:
+        if self._following:
+            self._following.cancel()
         self.browser.hang_up()
         if self._socket:
             self._socket.on_close = None
             self._socket.transport.abort()
+
+    def _begin_following(self, *, after: float) -> None:
+        async def poll_until_the_socket_opens() -> None:
+            await asyncio.sleep(after)
+            opening = asyncio.create_task(self._follow())
+            try:
+                while not (await asyncio.wait([opening], timeout=POLL_SECONDS * random.uniform(0.5, 1.5)))[0]:
+                    self._hear((await self.browser.request("poll", "GET", f"/api/v1{self._path}")).body)
+                opening.result()
+            finally:
+                opening.cancel()
+
+        self._following = asyncio.create_task(poll_until_the_socket_opens())
+        self._following.add_done_callback(lambda _: self._has_news.set())
 
     async def _follow(self) -> None:
         began = time.perf_counter()
@@ -109,10 +137,12 @@ class Shopper:
         self.browser.traffic.waits["socket"].append(time.perf_counter() - began)
 
     def _hear(self, message: bytes) -> None:
-        news = _news_of_queue(message)
-        self.queue = self.queue | news
-        if news.keys() - {"crowd"}:
+        self._learn(_queue_in(message))
+
+    def _learn(self, news: dict[str, Any]) -> None:
+        if any(self.queue.get(name) != value for name, value in news.items() if name != "crowd"):
             self._has_news.set()
+        self.queue = self.queue | news
 
     async def _ask_if_needed(self) -> bool:
         queue, place = self.queue, self.place

@@ -5,4 +5,4 @@ class AccountsConfig(AppConfig):
     name = "shop.accounts"
 
     def ready(self) -> None:
-        from . import second_factor, signing_up  # noqa: F401  (For their receivers.)
+        from . import identity, second_factor, signing_up  # noqa: F401  (For their receivers.)

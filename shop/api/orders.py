@@ -4,7 +4,6 @@ from ninja import Header, Query, Router, Status
 
 from shop.checkout import placing
 from shop.checkout.request import KEY_PATTERN, OrderRequest
-from shop.infra.ratelimits.enforcing import take_allowances
 from shop.infra.refusals import Invalid
 from shop.orders import steps
 from shop.orders.models import KEY_LENGTH
@@ -27,7 +26,7 @@ def place_order(request: SignedIn, slug: str, body: OrderIn, key: str = IDEMPOTE
         if line.sku in quantities:
             raise Invalid({f"lines.{number}.sku": f"{line.sku} is on an earlier line too."})
         quantities[line.sku] = line.quantity
-    placed = placing.place_order(OrderRequest(request.auth, slug, key, quantities), spend=take_allowances(request))
+    placed = placing.place_order(OrderRequest(request.auth, slug, key, quantities))
     return Status(201 if placed.is_new else 200, OrderOut.of(placed.order, placed.lines))
 
 

@@ -4,7 +4,6 @@ from django.utils import timezone
 from ninja import Header, Router
 from pydantic import BaseModel, Field
 
-from shop.infra.ratelimits.enforcing import take_allowances
 from shop.sales.models import SaleState
 from shop.snapshots.availability import Availability
 from shop.snapshots.reading import read_snapshot
@@ -47,7 +46,7 @@ class ChallengeOut(BaseModel):
 @router.post("/sales/{slug}/queue", response=PlaceOut, url_name="queue")
 def join_queue(request: SignedIn, slug: str, solution: str = SOLUTION) -> PlaceOut:
     """Take a place, or keep the one you have. A sale with no waiting room admits everyone."""
-    availability = read_snapshot(slug, spend=take_allowances(request))
+    availability = read_snapshot(slug)
     return PlaceOut.of(room.join_queue(availability, request.auth, solution=solution, polls=True), availability)
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from django.conf import settings
 
-from shop.infra.ratelimits.allowances import Allowances
 from shop.infra.refusals import Busy, Invalid, ServerError, as_refusal
 from shop.inventory.models import Stock
 from shop.inventory.moving import OutOfStock
@@ -38,17 +37,14 @@ class Placed:
     is_new: bool
 
 
-def place_order(
-    request: OrderRequest, availability: Availability | None = None, *, spend: Allowances | None = None
-) -> Placed:
+def place_order(request: OrderRequest, availability: Availability | None = None) -> Placed:
     """Hold all of the units for the buyer, or raise a `Refusal` and change nothing.
 
-    Pass `availability` only if you have just read the snapshot with this request's key. Otherwise that reading
-    spends the rate limits in `spend`.
+    Pass `availability` only if you have just read the snapshot with this request's key.
     """
     try:
         availability = availability or read_snapshot(
-            request.sale_slug, skus=request.quantities, digest=request.key_digest, to_order=True, spend=spend
+            request.sale_slug, skus=request.quantities, digest=request.key_digest, to_order=True
         )
         placed = _replay_or_refuse(request, availability) or _place_in_turn(request, availability)
     except Exception as error:

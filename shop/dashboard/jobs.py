@@ -11,8 +11,8 @@ from shop.accounts.models import User
 from shop.catalog.money import format_money
 from shop.infra.jobs import Run, job
 from shop.infra.outbox import enqueue_mail
-from shop.orders.models import Order
-from shop.orders.steps import TO_SHIP
+from shop.orders.models import Order, Status
+from shop.orders.steps import CONTESTED
 from shop.payments.models import Payment, Refund, RefundReason, RefundState
 
 from .control import auditing  # noqa: F401  (So that workers know its handler.)
@@ -47,7 +47,7 @@ def mail_daily_summary(run: Run) -> None:
                 for currency, count, total in rows
             ),
         ],
-        "to_ship": Order.objects.filter(TO_SHIP).count(),
+        "to_ship": Order.objects.filter(status=Status.PAID).exclude(dispute__in=CONTESTED).count(),
     }
     staff = User.objects.filter(is_staff=True, is_active=True)
     enqueue_mail(

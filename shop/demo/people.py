@@ -8,6 +8,7 @@ from django.contrib.auth.hashers import make_password
 from django.core.cache import caches
 from django.utils.crypto import get_random_string
 
+from shop.accounts.identity import CONFIRMED_KEY
 from shop.accounts.models import User
 from shop.infra.sessions import SessionStore
 
@@ -33,11 +34,14 @@ def sign_in(users: Sequence[User]) -> list[str]:
     """A session token for each."""
     tokens = [get_random_string(32, "abcdefghijklmnopqrstuvwxyz0123456789") for _ in users]
     for batch in batched(zip(tokens, users, strict=True), BATCH):
+        addresses = EmailAddress.objects.filter(user__in=[user for _, user in batch], verified=True)
+        confirmed = set(addresses.values_list("user", flat=True))
         sessions = {
             SessionStore.cache_key_prefix + token: {
                 SESSION_KEY: str(user.pk),
                 BACKEND_SESSION_KEY: settings.AUTHENTICATION_BACKENDS[0],
                 HASH_SESSION_KEY: user.get_session_auth_hash(),
+                CONFIRMED_KEY: user.pk in confirmed,
             }
             for token, user in batch
         }

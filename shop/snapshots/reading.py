@@ -16,7 +16,7 @@ from redis import RedisError
 
 from shop.catalog.models import PriceCurrency
 from shop.infra.quarantine import is_quarantined
-from shop.infra.ratelimits.allowances import Allowances
+from shop.infra.ratelimits.allowances import take_unspent
 from shop.infra.refusals import Busy, Unavailable
 from shop.inventory.models import Stock
 from shop.inventory.moving import OutOfStock
@@ -42,18 +42,18 @@ def current_availability(slug: str) -> Availability:
         return replace(_fit_to_show(_load(slug)), without_redis=True)
 
 
-def read_snapshot(
-    slug: str, *, skus: Collection[str] = (), digest: str = "", to_order: bool = False, spend: Allowances | None = None
-) -> Availability:
+def read_snapshot(slug: str, *, skus: Collection[str] = (), digest: str = "", to_order: bool = False) -> Availability:
     """`skus` spares reading the other offers, unless the sale has a waiting room, which admits by all of them.
 
-    The same round trip looks for an idempotency key's `digest`, and counts the request against its rate limits.
+    The same round trip looks for an idempotency key's `digest`, and spends the request's unspent rate limits.
     """
     if not SLUG.fullmatch(slug):
         raise store.NoSuchSale
-    deadline, read = time.monotonic() + WAIT_SECONDS, partial(store.read, slug, skus=skus, digest=digest)
-    while not isinstance(answer := read(to_order=to_order, spend=spend), Availability):
-        spend = None
+    deadline, read = (
+        time.monotonic() + WAIT_SECONDS,
+        partial(store.read, slug, skus=skus, digest=digest, to_order=to_order),
+    )
+    while not isinstance(answer := read(spend=take_unspent()), Availability):
         if time.monotonic() > deadline:
             raise Busy
         if answer is None:

@@ -15,7 +15,6 @@ from shop.checkout.placing import place_order
 from shop.checkout.refusals import KeyReused
 from shop.checkout.request import MOST_LINES, OrderRequest
 from shop.infra.error_pages import render_with_refusal
-from shop.infra.ratelimits.enforcing import take_allowances
 from shop.infra.refusals import Busy, NotSignedIn, Refusal, Unavailable
 from shop.orders.models import Order
 from shop.snapshots.availability import Availability
@@ -46,7 +45,6 @@ def _buy(request: HttpRequest, slug: str, buyer: Identity) -> HttpResponse:
         skus=request.GET.getlist("sku")[:MOST_LINES],
         digest=key_digest(buyer.user_id, key),
         to_order=request.method == "POST",
-        spend=take_allowances(request),
     )
     form, refusal = BuyForm(request, availability), None
     if form.is_valid():

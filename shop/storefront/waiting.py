@@ -18,7 +18,6 @@ from django.views.decorators.http import require_http_methods, require_safe
 from shop.accounts.identity import Identity
 from shop.infra.error_pages import render_with_refusal
 from shop.infra.problems import problem
-from shop.infra.ratelimits.enforcing import take_allowances
 from shop.infra.refusals import NotSignedIn, Refusal
 from shop.snapshots.availability import Availability
 from shop.snapshots.reading import current_availability, read_snapshot
@@ -55,7 +54,7 @@ def ticket(request: HttpRequest, slug: str) -> HttpResponse:
     try:
         shopper = Identity.from_session(request.session)
         step = join_queue if request.method == "POST" else find_place
-        return JsonResponse(vars(step(read_snapshot(slug, spend=take_allowances(request)), shopper)))
+        return JsonResponse(vars(step(read_snapshot(slug), shopper)))
     except Refusal as refusal:
         return problem(refusal)
 

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 from typing import Literal
 
 from django.db import OperationalError
@@ -20,11 +21,13 @@ from . import line
 from .challenges import check_solution
 from .eligibility import INELIGIBLE, confirm_eligible
 from .line import Place, State
+from .progress import Progress
 from .refusals import ChallengeRequired, KeptForOthers, NotAdmitted
 
 log = logging.getLogger(__name__)
 
 WAIT_SECONDS = 2
+RUSH = 100  # Shoppers waiting.
 
 
 def find_place(availability: Availability, shopper: Identity, *, polls: bool = False) -> Place:
@@ -42,12 +45,19 @@ def join_queue(availability: Availability, shopper: Identity, *, solution: str =
     try:
         if sale.asks_challenge:
             check_solution(sale, shopper, solution)
-        confirm_eligible(sale, shopper)
+        if not (shopper.was_confirmed and _is_opening_rush(availability, now)):
+            confirm_eligible(sale, shopper)
     except (ChallengeRequired, *INELIGIBLE.values()):
         if (place := find_place(availability, shopper, polls=polls)).is_lacking:
             raise
         return place
     return line.ask(availability, shopper.user_id, join=True, polls=polls)
+
+
+def _is_opening_rush(availability: Availability, now: datetime) -> bool:
+    """No hold can have lapsed yet, so the query would only repeat what the session says. Checkout makes it anyway."""
+    sale, crowd = availability.sale, Progress.model_validate_json(availability.queue or "{}").crowd
+    return crowd >= RUSH and now < sale.starts_at + timedelta(seconds=sale.hold_seconds)
 
 
 @contextmanager

@@ -9,16 +9,18 @@ from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 
+from shop.accounts.models import User
 from shop.demo.people import sign_in
 from shop.orders.models import Order
 from shop.orders.steps import pay_order
 from shop.sales.models import Sale
 from shop.snapshots import store
+from shop.waiting import clock, room
 from shop.waiting.challenges.proof_of_work import ProofOfWork
 from tests.support.api import Shopper, problem
-from tests.support.selling import make_sale
+from tests.support.selling import make_buyer, make_sale
 
-from .crowd import line_up, make_queue
+from .crowd import change_sale, line_up, make_queue
 
 QUEUE = "/api/v1/sales/drop/queue"
 
@@ -53,6 +55,27 @@ def test_asking_and_being_turned_away_cost_no_sql(monkeypatch, django_assert_num
         assert "<strong>1</strong> of 1" in shopper.get("/sales/drop/queue/place/").text
         for _ in range(2):
             assert problem(shopper.order(key="k")) == (403, "not_admitted")
+
+
+def test_in_the_opening_rush_joining_costs_no_sql_for_those_who_signed_in_confirmed(
+    monkeypatch, django_assert_num_queries
+):
+    monkeypatch.setattr(store, "REBUILD_EVERY_MS", 600_000)
+    monkeypatch.setattr(store, "USABLE_FOR_MS", 600_000)
+    monkeypatch.setattr(room, "RUSH", 2)
+    make_queue()
+    line_up(3)
+    clock.tick("drop")
+    confirmed, unconfirmed, late = Client(), Client(), Shopper()
+    confirmed.force_login(make_buyer())
+    unconfirmed.force_login(User.objects.create_user("new@example.com"))
+    with django_assert_num_queries(0):
+        assert confirmed.post("/sales/drop/queue/ticket/").json()["position"] == 3
+    assert problem(unconfirmed.post("/sales/drop/queue/ticket/")) == (403, "email_not_verified")
+
+    change_sale(starts_at=timezone.now() - timedelta(hours=1))
+    User.objects.filter(pk=late.user.pk).update(is_active=False)
+    assert problem(late.post(QUEUE)) == (401, "not_signed_in")
 
 
 def test_once_all_is_paid_for_everyone_is_told_so():

@@ -12,11 +12,11 @@ from django.http import HttpRequest
 from django.utils.http import base36_to_int
 
 from .addresses import client_network
-from .allowances import Allowances, give_back, spend
+from .allowances import give_back, spend, spend_later
 from .emails import email_digest
 from .rules import Rule
 
-PRESUMED_FAILURES, UNSPENT = "ratelimits.presumed_failures", "ratelimits.unspent"
+PRESUMED_FAILURES = "ratelimits.presumed_failures"
 
 
 def enforce_limits(request: HttpRequest, view: str) -> None:
@@ -31,16 +31,10 @@ def enforce_limits(request: HttpRequest, view: str) -> None:
         for rule in limit.rules
     }
     if view in settings.VIEWS_THAT_SPEND_THEIR_OWN:
-        request.META[UNSPENT] = allowances
+        spend_later(allowances)
     else:
         spend(allowances)
         request.META[PRESUMED_FAILURES] = {key: rule for key, rule in allowances.items() if rule.failures_only}
-
-
-def take_allowances(request: HttpRequest) -> Allowances:
-    """For one of `VIEWS_THAT_SPEND_THEIR_OWN`, which must then spend them before it does anything."""
-    allowances: Allowances = request.META.pop(UNSPENT, {})
-    return allowances
 
 
 @contextmanager

@@ -4,8 +4,8 @@ from redis import RedisError
 from shop.infra.error_pages import BeforeView, response_for
 from shop.infra.refusals import RateLimited
 
-from .allowances import spend
-from .enforcing import enforce_limits, take_allowances
+from .allowances import spend, take_unspent
+from .enforcing import enforce_limits
 
 
 class RateLimits(BeforeView):
@@ -14,8 +14,9 @@ class RateLimits(BeforeView):
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         """A request counts even if it was refused before its view could count it."""
+        unspent = take_unspent()
         try:
-            spend(take_allowances(request) if response.status_code < 500 else {})
+            spend(unspent if response.status_code < 500 else {})
         except (RateLimited, RedisError) as error:
             return response_for(request, error) or response
         return response

@@ -28,7 +28,7 @@ _clients: dict[str, Client] = {}
 
 
 class PlainRedis(Redis):
-    """Most calls are these two, whose replies need no decoding. redis-py's hooks and retries would double their cost."""
+    """Most calls are these two. Their replies need no decoding, and we use none of redis-py's hooks or retries."""
 
     def execute_command(self, *command: Any, **options: Any) -> Any:
         if command[0] not in {"GET", "EVALSHA"}:

@@ -1,4 +1,5 @@
 from django import template
+from django.conf import settings
 
 from shop.payments.gateways import get_gateway
 
@@ -7,4 +8,4 @@ register = template.Library()
 
 @register.simple_tag
 def payments_are_tests() -> bool:
-    return get_gateway().is_test
+    return settings.PAYMENT_GATEWAY != "demo" and get_gateway().is_test

@@ -10,6 +10,7 @@ import { say, stockText, write } from "./words.js";
 
 const SMALL_CROWD = 200; // In which every new page may ask, in case its shopper has joined elsewhere.
 const CROWD_LAG_MS = 2000; // By then the public numbers show a rush that was beginning as the page loaded.
+const RUSH = 500, FOLLOW_WITHIN_MS = 4000, UNPRESSED_MS = 10_000;
 const DRAW_PARTS = 100;
 const DRAW_READS_A_SECOND = 5000, LONGEST_DRAW_SECONDS = 4;
 
@@ -23,7 +24,7 @@ const memory = `queue:${slug}`;
 let { sale } = known;
 let place = withDeadline(known.place ?? { state: "outside" }); // Or "remembered": this browser had one, and is asking.
 let askedUnder = sale.queue; // The public numbers when `place` was asked for.
-let isReachable = true, isBusy = false, isOwed = false, joining = "", isLeaving = false;
+let isFollowing = false, isReachable = true, isBusy = false, isOwed = false, joining = "", isLeaving = false;
 
 function leave(path, query = location.search) {
   if (!isLeaving) location.replace(path + query);
@@ -32,7 +33,14 @@ function leave(path, query = location.search) {
 
 const toOwnPage = () => leave(`/sales/${slug}/queue/place/`);
 
+function follow() {
+  if (isFollowing) return;
+  isFollowing = true;
+  followSale(slug, known.version, (latest) => update((sale = latest)), (can) => update((isReachable = isOwed = can)));
+}
+
 function take(answer) {
+  setTimeout(follow, FOLLOW_WITHIN_MS * (0.5 + 0.5 * Math.random()));
   place = answer.refused ? { state: "outside" } : answer;
   inBrowser.set(memory, place.state);
 }
@@ -174,7 +182,9 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   join();
 });
-followSale(slug, known.version, (latest) => update((sale = latest)), (can) => update((isReachable = isOwed = can)));
+// A socket costs the shop as much as a join. In a rush it waits until the place is known, so that joins come first.
+if (known.place || !(sale.queue?.crowd >= RUSH)) follow();
+else setTimeout(() => joining === "joining" || follow(), UNPRESSED_MS);
 addEventListener("storage", ({ key }) => key === memory && update(recall()));
 repeat(update, 500);
 
