@@ -62,8 +62,10 @@ def ticket(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 @cache_control(public=True, max_age=30)
 def draw(request: HttpRequest, slug: str, part: int) -> HttpResponse:
+    if part >= line.DRAW_PARTS or not request.path.endswith(f"/{part}/"):  # NGINX would not cache "007".
+        raise Http404
     availability = read_snapshot(slug)
-    if part < line.DRAW_PARTS and availability.sale.queue_rate and (lots := line.part_of_draw(availability, part)):
+    if availability.sale.queue_rate and (lots := line.part_of_draw(availability, part)):
         return JsonResponse(lots)
     raise Http404
 

@@ -3,6 +3,9 @@
 from pathlib import Path
 
 from django.conf import settings
+from django.forms import PasswordInput
+from django.http import HttpRequest
+from django.template import engines
 from django.template.loader import get_template
 from django.urls import get_resolver
 from django.utils import translation
@@ -18,6 +21,10 @@ def warm_up() -> None:
         return
     for path in TEMPLATES.rglob("*.html"):
         get_template(str(path.relative_to(TEMPLATES)))
+    PasswordInput().render("", None)  # Forms have a template engine of their own.
+    for engine in engines.all():
+        _ = engine.engine.template_context_processors  # type: ignore[attr-defined]
+    translation.get_language_from_request(HttpRequest())
     for language in dict(settings.LANGUAGES):
         with translation.override(language):
             _ = get_resolver().reverse_dict, format_money(0), countries()

@@ -114,7 +114,7 @@ def test_the_published_draw_turns_each_lot_into_its_ticket(client):
         part = client.get(f"/sales/drop/queue/draw/{int(float(lot) * 100)}/").json()
         found = part["first"] + part["lots"].index(lot) if lot in part["lots"] else None
         assert found == place_of(buyer).ticket
-    assert client.get("/sales/drop/queue/draw/100/").status_code == 404
+    assert {client.get(f"/sales/drop/queue/draw/{part}/").status_code for part in ("100", "007")} == {404}
 
 
 def test_putting_off_a_sale_that_has_opened_lets_no_lot_pass_those_in_line():
