@@ -79,6 +79,7 @@ def test_500_shoppers_behind_one_address_may_sign_in_though_half_mistype_first(r
     def attempt(number):
         """The limits' part of a sign-in. The views would take most of a minute."""
         request = rf.post("/accounts/login/", f"login={number}@example.com", "application/x-www-form-urlencoded")
+        request.session = {}
         enforce_limits(request, resolve(request.path).view_name)
         return request
 
