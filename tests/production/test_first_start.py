@@ -1,12 +1,13 @@
 """What docs/production.md has an operator do, and see."""
 
+import asyncio
 import json
 import re
 import ssl
 
 import pytest
 import requests
-from websockets.sync.client import connect
+from websockets.asyncio.client import connect
 
 from deploy.local.places import ROOT
 from deploy.local.ports import free_port
@@ -82,8 +83,12 @@ def test_a_socket_opens_over_tls(shop):
     shop.start("live")
     trust = ssl.create_default_context(cafile=shop.certificate)
     address = f"{shop.url.replace('https', 'wss')}/ws/sales/drop"
-    with connect(address, ssl=trust, origin=shop.url, proxy=None, open_timeout=40) as socket:
-        assert json.loads(socket.recv(40))["state"] == "open"
+
+    async def first_message():  # The threaded client would read and write one TLS socket from two threads.
+        async with connect(address, ssl=trust, origin=shop.url, proxy=None, open_timeout=40) as socket:
+            return await asyncio.wait_for(socket.recv(), 40)
+
+    assert json.loads(asyncio.run(first_message()))["state"] == "open"
 
 
 def test_a_shopper_gets_mail_by_starttls_with_a_password_and_pays_by_stripes_webhook(shop):
