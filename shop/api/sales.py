@@ -50,7 +50,7 @@ class SaleOut(BaseModel):
             queue=Queue.of(availability, now),
             offers=[
                 OfferOut(sku=sku, name=offer.name, price=offer.price, **availability.levels[sku]._asdict())
-                for sku, offer in sorted(availability.offers.items(), key=lambda item: item[1].id)
+                for sku, offer in availability.offers_in_order
             ],
         )
 

@@ -65,6 +65,11 @@ class Availability:
         return self.key_was_seen or self.keys_are_missing
 
     @property
+    def offers_in_order(self) -> list[tuple[str, OfferTerms]]:
+        """With their SKUs, as staff added them."""
+        return sorted(self.offers.items(), key=lambda item: item[1].id)
+
+    @property
     def available(self) -> int:
         return sum(level.available for level in self.levels.values())
 

@@ -104,13 +104,9 @@ def _parcels(basket: Basket) -> list[Parcel]:
 
 def _buy_url(slug: str, basket: Basket) -> str | None:
     try:
-        offers = current_availability(slug).offers
+        offers = current_availability(slug).offers_in_order
     except NotFound:
         return None
-    units = {
-        sku: basket[offer.id]
-        for sku, offer in sorted(offers.items(), key=lambda item: item[1].id)
-        if offer.id in basket
-    }
+    units = {sku: basket[offer.id] for sku, offer in offers if offer.id in basket}
     query = {"sku": list(units), "units": list(units.values()), "key": uuid.uuid4().hex}
     return reverse("buy", args=[slug], query=query) if units else None

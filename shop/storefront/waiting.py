@@ -19,12 +19,13 @@ from shop.accounts.identity import Identity
 from shop.infra.error_pages import render_with_refusal
 from shop.infra.problems import problem
 from shop.infra.refusals import NotSignedIn, Refusal
+from shop.sales.models import SaleState
 from shop.snapshots.availability import Availability
 from shop.snapshots.reading import current_availability, read_snapshot
 from shop.waiting import line
 from shop.waiting.challenges import get_challenge, issue_challenge
 from shop.waiting.line import Place, State
-from shop.waiting.progress import Queue, QueueStatus
+from shop.waiting.progress import Queue
 from shop.waiting.refusals import ChallengeRequired
 from shop.waiting.room import find_place, join_queue
 
@@ -119,9 +120,9 @@ def _wanted(request: HttpRequest, availability: Availability) -> QueryDict | Non
 def _context(availability: Availability, now: datetime, place: Place | None) -> dict[str, object]:
     """`place` is None for the page that everyone shares."""
     sale, queue = availability.sale, Queue.of(availability, now)
-    levels, offers = availability.levels, sorted(availability.offers.items(), key=lambda item: item[1].id)
+    levels, offers = availability.levels, availability.offers_in_order
     shown = place or Place(State.OUTSIDE if queue else State.ADMITTED)
-    is_over = availability.is_sold_out(now) or sale.state(now) == QueueStatus.ENDED.value
+    is_over = availability.is_sold_out(now) or sale.state(now) == SaleState.ENDED
     return {
         "sale": sale,
         "sale_state": sale.state(now),

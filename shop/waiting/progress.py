@@ -33,6 +33,10 @@ class Progress(BaseModel):
     all_kept: Annotated[bool, Field(description="Whether every unit is kept for someone whose turn it is.")] = False
     real_rate: Annotated[float, Field(exclude=True)] = 0  # For staff. It changes all the time.
 
+    @staticmethod
+    def last_published(availability: Availability) -> "Progress":
+        return Progress.model_validate_json(availability.queue or "{}")
+
     def status_at(self, availability: Availability, now: datetime) -> QueueStatus:
         state = availability.sale.state(now)
         if availability.is_sold_out(now):
@@ -52,5 +56,5 @@ class Queue(Progress):
     def of(cls, availability: Availability, now: datetime) -> Self | None:
         if not (rate := availability.sale.queue_rate):
             return None
-        progress = Progress.model_validate_json(availability.queue or "{}")
+        progress = Progress.last_published(availability)
         return cls(**dict(progress), status=progress.status_at(availability, now), rate=rate)

@@ -56,7 +56,7 @@ def join_queue(availability: Availability, shopper: Identity, *, solution: str =
 
 def _is_opening_rush(availability: Availability, now: datetime) -> bool:
     """No hold can have lapsed yet, so the query would only repeat what the session says. Checkout makes it anyway."""
-    sale, crowd = availability.sale, Progress.model_validate_json(availability.queue or "{}").crowd
+    sale, crowd = availability.sale, Progress.last_published(availability).crowd
     return crowd >= RUSH and now < sale.starts_at + timedelta(seconds=sale.hold_seconds)
 
 
