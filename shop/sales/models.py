@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Self
 
@@ -17,6 +17,8 @@ from .countries import countries
 LONGEST_HOLD = 23 * 60 * 60  # A Stripe Checkout page lasts less than a day.
 SLOWEST_QUEUE, FASTEST_QUEUE = 0.001, 100_000
 LONGEST_TURN = 60 * 60
+# When a sale counts as published if nobody said. It is past on every node's clock, which "now" might not be.
+LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 class SaleState(StrEnum):
@@ -39,11 +41,28 @@ class SaleQuerySet(models.QuerySet["Sale"]):
     def unfinished(self) -> Self:
         return self.exclude(ends_at__lte=timezone.now())
 
+    def published(self) -> Self:
+        """The only ones that shoppers may hear of."""
+        return self.filter(published_at__lte=timezone.now())
+
 
 class Sale(models.Model):
     name = models.CharField(max_length=200)
     slug = models.SlugField(unique=True, help_text="The last part of the sale's address.")
+    former_slugs = ArrayField(models.SlugField(), default=list, db_default=[], blank=True, editable=False)
     description = models.TextField(blank=True)
+    published_at = models.DateTimeField(
+        null=True, blank=True, default=LONG_AGO, db_default=LONG_AGO, help_text="Until then, or if empty, a draft."
+    )
+    unlisted = models.BooleanField(
+        default=False, db_default=False, help_text="It is left off the home page. Anyone with the link can see it."
+    )
+    hides_counts = models.BooleanField(
+        "hide unit counts",
+        default=False,
+        db_default=False,
+        help_text="Shoppers see whether something is left, and not how many.",
+    )
     starts_at = models.DateTimeField(default=timezone.now)
     ends_at = models.DateTimeField(null=True, blank=True, help_text="Leave it empty for a sale with no end.")
     paused = models.BooleanField(default=False)
@@ -89,6 +108,33 @@ class Sale(models.Model):
         default=False,
         help_text="Before joining the queue, the browser must solve a puzzle. This needs JavaScript.",
     )
+    draws_at = models.DateTimeField(
+        null=True, blank=True, help_text="Makes the sale a raffle, which takes entries from its start until then."
+    )
+    has_waitlist = models.BooleanField(
+        "keep a waiting list",
+        default=False,
+        db_default=False,
+        help_text="Units that come back are offered to those on the list, in order.",
+    )
+    needs_code = models.BooleanField(
+        "only with an access code or an invitation",
+        default=False,
+        db_default=False,
+        help_text="Anyone can see the sale, and only those with access can take part.",
+    )
+    shared_code = models.CharField(
+        max_length=40, blank=True, default="", db_default="", help_text="One code that any number of shoppers can use."
+    )
+    public_at = models.DateTimeField(
+        null=True, blank=True, help_text="From then on nobody needs a code. Leave it empty to need one throughout."
+    )
+    refuses_throwaway_mail = models.BooleanField(
+        "refuse throwaway email addresses",
+        default=False,
+        db_default=False,
+        help_text="Those at services that give anyone a mailbox for a few minutes.",
+    )
 
     objects = SaleQuerySet.as_manager()
 
@@ -112,8 +158,17 @@ class Sale(models.Model):
         return SaleState.at(timezone.now(), starts_at=self.starts_at, ends_at=self.ends_at, paused=self.paused)
 
     @property
+    def is_published(self) -> bool:
+        return self.published_at is not None and self.published_at <= timezone.now()
+
+    @property
     def destinations(self) -> dict[str, str]:
         return {code: name for code, name in countries().items() if code in self.ships_to or not self.ships_to}
+
+
+class OfferQuerySet(models.QuerySet["Offer"]):
+    def on_sale(self) -> Self:
+        return self.filter(withdrawn_at=None)
 
 
 class Offer(models.Model):
@@ -122,6 +177,9 @@ class Offer(models.Model):
     sale = models.ForeignKey(Sale, models.CASCADE, related_name="offers")
     variant = models.ForeignKey(Variant, models.PROTECT, related_name="offers")
     price = PriceField()
+    withdrawn_at = models.DateTimeField(null=True, blank=True, editable=False)  # Its orders stand.
+
+    objects = OfferQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from shop.sales.models import SaleState
+from shop.sales.models import LONG_AGO, SaleState
 
 
 class Level(NamedTuple):
@@ -32,9 +32,20 @@ class SaleTerms:
     next_lapse: datetime | None
     currency: str | None = None  # Of its prices.
     name: str = ""
+    published_at: datetime | None = LONG_AGO  # A draft has no snapshot: only its preview has terms.
+    hides_counts: bool = False
+    draws_at: datetime | None = None  # None unless the sale is a raffle.
+    has_waitlist: bool = False
+    needs_code: bool = False
+    public_at: datetime | None = None
+    refuses_throwaway_mail: bool = False
 
     def state(self, now: datetime) -> SaleState:
         return SaleState.at(now, starts_at=self.starts_at, ends_at=self.ends_at, paused=self.paused)
+
+    def is_private(self, now: datetime) -> bool:
+        """Whether only shoppers with access may take part."""
+        return self.needs_code and (self.public_at is None or now < self.public_at)
 
     def has_lapsed_holds(self, now: datetime) -> bool:
         return self.next_lapse is not None and self.next_lapse <= now

@@ -104,13 +104,15 @@ def _load(slug: str) -> Availability | None:
     revision = time.time_ns() // 1000  # Used only while Redis, which keeps the real one, is away.
     next_lapse = Order.objects.held().filter(sale=OuterRef("id")).order_by("expires_at").values("expires_at")[:1]
     currency = PriceCurrency.objects.values("code")
-    sales = Sale.objects.filter(slug=slug).annotate(next_lapse=Subquery(next_lapse), currency=Subquery(currency))
+    sales = Sale.objects.published().filter(slug=slug)
+    sales = sales.annotate(next_lapse=Subquery(next_lapse), currency=Subquery(currency))
     terms = sales.values(*SaleTerms.__annotations__).first()
     if terms is None:
         return None
     terms["paused"] |= is_quarantined()
     offers, levels = {}, {}
-    for stock in Stock.objects.filter(offer__sale=terms["id"]).select_related("offer__variant__product"):
+    on_sale = Stock.objects.filter(offer__sale=terms["id"], offer__withdrawn_at=None)
+    for stock in on_sale.select_related("offer__variant__product"):
         offer, variant = stock.offer, stock.offer.variant
         offers[variant.sku] = OfferTerms(offer.id, variant.product_id, variant.full_name, offer.price)
         levels[variant.sku] = stock.level
