@@ -1,6 +1,5 @@
 """The shop's own processes, and PostgreSQL and Redis behind them."""
 
-from itertools import combinations
 from typing import Any
 
 import environ
@@ -86,17 +85,20 @@ def _url(name: str, *, default: str = "", cluster: bool = False) -> str:
     return value
 
 
-_urls = {name: _url(name) for name in ("REDIS_STATE_URL", "REDIS_CACHE_URL", "REDIS_BROKER_URL")}
-REDIS_STATE_URL, REDIS_CACHE_URL, REDIS_BROKER_URL = _urls.values()
-REDIS_LOCK_URL = _urls["REDIS_LOCK_URL"] = _url("REDIS_LOCK_URL", default=REDIS_STATE_URL, cluster=True)
+def _role(name: str) -> str:
+    return _url(name if env.text(name, "") else "REDIS_URL")
+
+
+def _share_a_database(first: str, second: str) -> bool:
+    return urls.parse_url(first).shares_database_with(urls.parse_url(second))
+
+
+REDIS_STATE_URL = _role("REDIS_STATE_URL")
+REDIS_CACHE_URL = _role("REDIS_CACHE_URL")
+REDIS_BROKER_URL = _role("REDIS_BROKER_URL")
+REDIS_LOCK_URL = _url("REDIS_LOCK_URL", default=REDIS_STATE_URL, cluster=True)
 REDIS_POOL_SIZE = env.whole_number("REDIS_POOL_SIZE", 64)
 REDIS_TIMEOUT = env.seconds("REDIS_TIMEOUT", 2)
-
-# Clearing the cache empties its whole database. Only locks and state may share one.
-for _first, _second in combinations(_urls, 2):
-    _shared = urls.parse_url(_urls[_first]).shares_database_with(urls.parse_url(_urls[_second]))
-    if _shared and (_first, _second) != ("REDIS_STATE_URL", "REDIS_LOCK_URL"):
-        env.refuse(_second, f"a different Redis database from {_first}", show_value=False)
 
 LOCK_WAIT = env.seconds("LOCK_WAIT", 3, least=0)
 LOCK_LEASE = env.seconds("LOCK_LEASE", 30, least=0.003)
@@ -108,17 +110,22 @@ if LOCK_RENEW_EVERY >= LOCK_LEASE:
     env.refuse("LOCK_RENEW_EVERY", f"shorter than LOCK_LEASE, which is {LOCK_LEASE:g}")
 
 DJANGO_REDIS_CONNECTION_FACTORY = "shop.infra.redis.clients.CacheConnections"
+_own_keys = {"CLIENT_CLASS": "shop.infra.redis.caching.OwnKeysClient"}
 # Each location is a list, or django-redis would split it at the commas and take the parts for replicas.
 CACHES: dict[str, dict[str, Any]] = {
     "default": {
         "BACKEND": "django_redis.cache.RedisCache",
         "LOCATION": [REDIS_CACHE_URL],
-        "OPTIONS": {"IGNORE_EXCEPTIONS": True},  # A cache that is down only makes pages slower.
+        "OPTIONS": {**_own_keys, "IGNORE_EXCEPTIONS": True},  # A cache that is down only makes pages slower.
     },
     # For the `cache` tag. In each process, so that a new release never shows an old one's markup.
     "template_fragments": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
     "state": {"BACKEND": "django_redis.cache.RedisCache", "LOCATION": [REDIS_STATE_URL]},
 }
+if _share_a_database(REDIS_CACHE_URL, REDIS_STATE_URL):
+    CACHES["default"]["KEY_PREFIX"] = "cache"
+if any(_share_a_database(REDIS_STATE_URL, other) for other in (REDIS_CACHE_URL, REDIS_BROKER_URL)):
+    CACHES["state"]["OPTIONS"] = _own_keys
 if env.flag("DEBUG", False):
     CACHES["template_fragments"] = {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}
 if not env.DEMO_MODE:

@@ -39,7 +39,6 @@ def test_locks_live_with_the_state_unless_they_have_a_url(load):
 @pytest.mark.parametrize(
     ("setting", "value", "cause"),
     [
-        ("REDIS_STATE_URL", "", "is not set"),
         ("REDIS_STATE_URL", "http://:hunter2@one", "redis+sentinel://"),
         ("REDIS_STATE_URL", "redis://:hunter2@", "host:port"),
         ("REDIS_STATE_URL", "redis://:hunter2@one:99999", "host:port"),
@@ -51,10 +50,8 @@ def test_locks_live_with_the_state_unless_they_have_a_url(load):
         ("REDIS_STATE_URL", "rediss://:hunter2@one?ssl_ca_certs=missing.pem", "a file that exists"),
         ("REDIS_STATE_URL", "rediss://:hunter2@one?ssl_cert_reqs=maybe", "required or none"),
         ("REDIS_CACHE_URL", f"{SENTINELS}/1", "names the primary"),
-        ("REDIS_CACHE_URL", "redis://localhost:1", "different Redis database from REDIS_STATE_URL"),
         ("REDIS_BROKER_URL", "redis+cluster://:hunter2@one", "only REDIS_LOCK_URL"),
         ("REDIS_LOCK_URL", "redis+cluster://:hunter2@one/1", "only one"),
-        ("REDIS_LOCK_URL", f"{SERVER}/1", "different Redis database from REDIS_CACHE_URL"),
         ("REDIS_POOL_SIZE", "0", "from 1"),
         ("LOCK_WAIT", "-1", "0 or more"),
         ("LOCK_RENEW_EVERY", "30", "shorter than LOCK_LEASE"),
@@ -68,8 +65,20 @@ def test_a_bad_value_stops_the_start_with_its_name_and_no_password(load, setting
     assert "hunter2" not in str(stop.value)
 
 
-def test_a_shared_database_is_refused_on_sentinel_however_the_sentinels_are_listed(load):
-    state = f"{SENTINELS}/main/0"
-    with pytest.raises(SystemExit, match="different Redis database"):
-        load(REDIS_STATE_URL=state, REDIS_CACHE_URL="redis+sentinel://127.0.0.1:3,127.0.0.1:2/main")
-    assert load(REDIS_STATE_URL=state, REDIS_CACHE_URL=f"{SENTINELS}/other/0")
+def test_one_url_serves_every_role_that_has_none_of_its_own(load):
+    found = load(REDIS_URL=f"{SERVER}/7", REDIS_STATE_URL="", REDIS_BROKER_URL="")
+    assert [found[f"REDIS_{role}_URL"][-1] for role in ("STATE", "LOCK", "BROKER", "CACHE")] == list("7771")
+
+
+@pytest.mark.parametrize(("value", "cause"), [("", "is not set"), ("redis+cluster://:hunter2@one", "has a bad value")])
+def test_a_role_with_no_url_asks_for_the_one_url(load, value, cause):
+    with pytest.raises(SystemExit, match=f"^REDIS_URL {cause}"):
+        load(REDIS_URL=value, REDIS_CACHE_URL="")
+
+
+def test_a_shared_database_is_noticed_on_sentinel_however_the_sentinels_are_listed(load):
+    def prefix(cache):
+        return load(REDIS_STATE_URL=f"{SENTINELS}/main/0", REDIS_CACHE_URL=cache)["CACHES"]["default"].get("KEY_PREFIX")
+
+    assert prefix("redis+sentinel://127.0.0.1:3,127.0.0.1:2/main") == "cache"
+    assert prefix(f"{SENTINELS}/other/0") is None
