@@ -10,8 +10,8 @@ from .planning import MOST_WORKERS, Plan, best_p99_ms
 from .queueing import Queue
 
 
-def _number(label: str, initial: float | None, least: float, most: float) -> forms.Field:
-    return forms.FloatField(label=label, initial=initial, min_value=least, max_value=most, required=initial is not None)
+def _number(label: str, initial: float | None, least: float, most: float, *, required: bool = True) -> forms.Field:
+    return forms.FloatField(label=label, initial=initial, min_value=least, max_value=most, required=required)
 
 
 def _count(label: str, initial: int, most: int) -> forms.Field:
@@ -24,7 +24,10 @@ class Question(forms.Form):
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         defaults = {name: field.initial for name, field in self.base_fields.items()}
-        super().__init__(defaults | {name: given[name] for name in defaults if given.get(name) not in (None, "")})
+        if given.get("rate"):
+            defaults.pop("utilisation", None)
+        # A box that was emptied is an error, or the answer would be to a question that the page does not show.
+        super().__init__(defaults | {name: given[name] for name in self.base_fields if name in given})
 
     @property
     def spike_factor(self) -> float:
@@ -34,9 +37,13 @@ class Question(forms.Form):
 class LoadQuestion(Question):
     """What will this fleet do under this load?"""
 
-    utilisation = _number("Busy, %", 60, 0, 10_000)
-    rate = _number("Requests a second", None, 0, 1e9)  # If given, it decides how busy.
+    utilisation = _number("Busy, %", 60, 0, 10_000, required=False)
+    rate = _number("Or requests a second", None, 0, 1e9, required=False)
     workers = _count("Workers", 1, MOST_WORKERS)
+
+    def clean(self) -> None:
+        if [self.cleaned_data.get(name, 0) for name in ("utilisation", "rate")].count(None) != 1:
+            self.add_error("utilisation", "Give this or the requests a second, and leave the other empty.")
 
     def queue(self) -> Queue:
         given = self.cleaned_data

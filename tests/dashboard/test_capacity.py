@@ -128,7 +128,13 @@ def test_the_page_gives_the_same_answers_with_a_curve(admin_client):
 
 
 @pytest.mark.parametrize(
-    ("given", "said"), [({"utilisation": 120}, "grows without end"), ({"workers": "<b>"}, "Workers: Enter a whole")]
+    ("given", "said"),
+    [
+        ({"utilisation": 120}, "grows without end"),
+        ({"workers": "<b>"}, "Workers: Enter a whole"),
+        ({"shoppers": ""}, "Shoppers: This field is required"),
+        *[({"utilisation": each, "rate": each}, "leave the other empty") for each in ("", 50)],
+    ],
 )
 def test_the_page_explains_what_it_cannot_work_out(admin_client, given, said):
     assert said in admin_client.get("/admin/capacity/", given).text

@@ -19,11 +19,16 @@ function addSlider(box) {
   };
   slider.addEventListener("input", () => {
     slider.ariaValueText = box.value = rounded(valueAt(slider.value / STEPS));
-    if (box.name === "utilisation") form.rate.value = "";
+    box.dispatchEvent(new Event("slide"));
   });
   box.addEventListener("input", follow);
   box.after(slider);
   follow();
+}
+
+// Two ways to give the load: the one that was touched last counts.
+function giveWay(box, other) {
+  for (const event of ["input", "slide"]) other.addEventListener(event, () => (box.value = ""));
 }
 
 async function ask() {
@@ -51,3 +56,5 @@ form.addEventListener("input", async () => {
   }
 });
 form.querySelectorAll("[data-slider]").forEach(addSlider);
+giveWay(form.rate, form.utilisation);
+giveWay(form.utilisation, form.rate);
