@@ -6,6 +6,7 @@ from shop.sales.models import Offer
 from shop.snapshots.availability import Level
 
 NEVER_OVERSOLD = "stock_is_never_oversold"
+LINE_COMES_FIRST = "stock_goes_to_the_line_first"
 MOST_UNITS = 1_000_000_000
 
 
@@ -16,12 +17,20 @@ class Stock(models.Model):
     available = models.IntegerField(default=0)
     held = models.PositiveIntegerField(default=0)
     sold = models.PositiveIntegerField(default=0)
+    waiting = models.PositiveIntegerField(default=0, db_default=0, help_text="People in line: see shop/entries/.")
+    # Checkout takes only what is available, so no strategy needs to know of lines.
+    kept = models.IntegerField(default=0, db_default=0, help_text="Of the held units, those with no order yet.")
     version = models.BigIntegerField(default=0, help_text="Rises with every change.")
     fence = models.BigIntegerField(default=0, help_text="The newest Redis lock token that has written here.")
 
     class Meta:
         verbose_name_plural = "stock"
-        constraints = [models.CheckConstraint(condition=models.Q(available__gte=0), name=NEVER_OVERSOLD)]
+        constraints = [
+            models.CheckConstraint(condition=models.Q(available__gte=0), name=NEVER_OVERSOLD),
+            models.CheckConstraint(
+                condition=models.Q(available__lte=0) | models.Q(kept=models.F("waiting")), name=LINE_COMES_FIRST
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.available:,} available, {self.held:,} held, {self.sold:,} sold"
@@ -38,8 +47,8 @@ class Stock(models.Model):
 
     def problem_with(self, units: int) -> str | None:
         """Why this many units cannot be added or, if negative, removed."""
-        if self.available + units < 0:
-            return f"Only {self.available:,} are available to remove."
+        if self.available + self.kept + units < 0:
+            return f"Only {self.available + self.kept:,} are available to remove."
         if self.available + self.held + self.sold + units > MOST_UNITS:
             return f"An offer can have at most {MOST_UNITS:,} units."
         return None

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from django.db import transaction
 from django.db.models import F
+from django.db.models.functions import Least
 
 from shop.accounts.models import User
 from shop.infra.refusals import Invalid
@@ -24,12 +25,23 @@ class OutOfStock(Exception):
 
 
 def move_units(units: Mapping[int, int], *, source: StockColumn, target: StockColumn) -> None:
-    """Move units, given by offer id. Call it last in a transaction: checkout waits for these rows until the commit."""
+    """Move units, given by offer id. Call it last in a transaction: checkout waits for these rows until the commit.
+
+    Units that come back are kept for anyone in line, and only the rest become available.
+    """
     for offer_id, count in sorted(units.items()):
         enough = Stock.objects.filter(pk=offer_id, **{f"{source}__gte": count})
-        if not enough.update(**{source: F(source) - count, target: F(target) + count}, version=F("version") + 1):
+        if not enough.update(**_changes(**{source: -count, target: count})):
             raise OutOfStock
     transaction.on_commit(partial(_publish, list(units)), robust=True)
+
+
+def change_line(offer_id: int, *, people: int, offered: int = 0) -> None:
+    """Count people into an offer's line or, if negative, out of it. `offered` of those have been given a hold."""
+    enough = Stock.objects.filter(pk=offer_id, kept__gte=offered)
+    if not enough.update(**_changes(available=-offered, held=offered, waiting=people)):
+        raise OutOfStock
+    transaction.on_commit(partial(_publish, [offer_id]), robust=True)
 
 
 def adjust_stock(*, offer: Offer, units: int, reason: str, made_by: User | None = None) -> StockAdjustment:
@@ -39,9 +51,23 @@ def adjust_stock(*, offer: Offer, units: int, reason: str, made_by: User | None 
         stock, _ = Stock.objects.select_for_update().get_or_create(offer=offer)
         if problem := stock.problem_with(units):
             raise Invalid({"units": problem})
-        Stock.objects.filter(pk=offer.pk).update(available=F("available") + units, version=F("version") + 1)
+        Stock.objects.filter(pk=offer.pk).update(**_changes(available=units))
         transaction.on_commit(partial(store.expire, offer.sale.slug))
     return adjustment
+
+
+def _changes(*, available: int = 0, held: int = 0, sold: int = 0, waiting: int = 0) -> dict[str, Any]:
+    """Add these differences, and share out the free units afresh: one for each person in line, and then the public."""
+    free, people = F("available") + F("kept") + available, F("waiting") + waiting
+    kept = Least(free, people)
+    return {
+        "available": free - kept,
+        "held": F("held") - F("kept") + held + kept,
+        "sold": F("sold") + sold,
+        "waiting": people,
+        "kept": kept,
+        "version": F("version") + 1,
+    }
 
 
 def _publish(offer_ids: Collection[int]) -> None:
