@@ -28,6 +28,11 @@ LOCALE_PATHS = [env.ROOT / "locale"]
 LANGUAGE_COOKIE_NAME = "language"
 LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 
+# Asked in this order who may join a queue, enter a raffle or order. See docs/recipes/buying-rule.md.
+BUYING_RULES = [
+    "shop.eligibility.throwaway.refuse_throwaway_mail",
+]
+
 # Asked in this order what an order costs. See docs/pricing.md.
 PRICING_RULES = [
     "shop.pricing.shipping.charge_shipping",

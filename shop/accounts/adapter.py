@@ -11,6 +11,7 @@ from django.contrib import messages
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.db.models import Value
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -21,7 +22,7 @@ from shop.infra.outbox import enqueue_mail
 from shop.infra.ratelimits.addresses import client_address
 
 from . import signing_up
-from .models import User
+from .models import MailboxOf, User
 
 LONGEST_EMAIL = 254
 
@@ -98,6 +99,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
                 user.emails.filter(verified=False).exclude(email=email).delete()  # Or a typo would be told.
                 if email != user.email:  # For staff to see, and for erasure to find.
                     LogEntry.objects.log_actions(user.pk, [user], CHANGE, "Gave up an address.")
+                    if user.is_confirmed:
+                        user.former_mailboxes.create(mailbox=MailboxOf(Value(user.email)))
                 if taken := bool(super().confirm_email(request, email_address)):
                     User.objects.filter(pk=user.pk).update(new_email="")
                 transaction.set_rollback(not taken)

@@ -5,10 +5,18 @@ from typing import Any, ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models, transaction
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Lower
 from django.utils import timezone
 
 ABANDONED = models.Q(last_login=None, password__startswith="!", is_staff=False, emailaddress__verified=False)
+
+
+class MailboxOf(models.Func):
+    """A lower-case address without its `+tag`, and at Gmail without its dots. For counting people: never mail it."""
+
+    function, arity = "mailbox_of", 1
+    output_field = models.CharField()
 
 
 class UserManager(BaseUserManager["User"]):
@@ -19,6 +27,10 @@ class UserManager(BaseUserManager["User"]):
         """From someone who asked for a code, and never typed it."""
         for holder in self.filter(ABANDONED, email=self.normalize_email(email)):
             holder.give_up_email("unconfirmed")
+
+    def aliases_of(self, user_id: int) -> models.QuerySet["User"]:
+        """The accounts that count as one person with this one, itself included. See shop/checkout/checks.sql."""
+        return self.filter(id__in=RawSQL("SELECT unnest(aliases_of(%s))", [user_id]))
 
     def moving_to(self, email: str) -> "User | None":
         """The account that an owner has given this address."""
@@ -58,6 +70,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     USERNAME_FIELD = EMAIL_FIELD = "email"
 
     class Meta:
+        indexes = [models.Index(MailboxOf("email"), name="users_of_a_mailbox")]
         constraints = [
             # Or one mailbox could be many customers, each with a limit of its own.
             models.CheckConstraint(condition=models.Q(email=Lower("email")), name="user_email_is_lower_case"),
@@ -104,3 +117,13 @@ class User(AbstractBaseUser, PermissionsMixin):
     def get_session_auth_hash(self) -> str:
         """A new password ends every session. PostgreSQL can work this out too, so checkout needs no query for it."""
         return hashlib.sha256(self.password.encode()).hexdigest()
+
+
+class FormerMailbox(models.Model):
+    """It goes on sharing this account's limits, or moving an account away after it bought would free the mailbox."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="former_mailboxes")
+    mailbox = models.CharField(max_length=254, db_index=True)
+
+    def __str__(self) -> str:
+        return self.mailbox

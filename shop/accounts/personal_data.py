@@ -76,6 +76,7 @@ class Account(PersonalData):
 
     def erase(self, traces: Traces) -> None:
         Authenticator.objects.filter(user=self.user).delete()
+        self.user.former_mailboxes.all().delete()
         self.user.groups.clear()
         self.user.user_permissions.clear()
 

@@ -18,6 +18,7 @@ from shop.inventory.moving import OutOfStock
 from shop.orders.models import ONE_ORDER_FOR_A_KEY, Order, OrderLine
 from shop.orders.refusals import LimitReached
 from shop.snapshots.availability import Availability, SaleTerms
+from shop.snapshots.store import NoSuchSale
 from shop.waiting.eligibility import INELIGIBLE
 
 from .refusals import NotOpen
@@ -54,6 +55,7 @@ class Draft:
             "check_order",
             customer=order.customer_id,
             sale=order.sale_id,
+            offers=[line.offer_id for line in self.lines],
             products=[line.product_id for line in self.lines],
             most=order.limit,
             lapse_limit=self.sale.lapse_limit,
@@ -74,11 +76,12 @@ class Draft:
             raise
 
     def _meaning_of(self, error: DatabaseError) -> Exception | None:
-        if isinstance(error.__cause__, ForeignKeyViolation):
+        if isinstance(error.__cause__, ForeignKeyViolation) or refused_with(error) == "withdrawn":
             return NotFound(_("This sale or offer has just been withdrawn."))
         diagnosis = getattr(error.__cause__, "diag", None)
         meanings: dict[str | None, Exception] = {
             "not_signed_in": NotSignedIn(),
+            "not_found": NoSuchSale(),
             "not_open": NotOpen(),
             "limit_reached": LimitReached(self.order.limit),
             "own_hold_lapsed": OwnHoldLapsed(),

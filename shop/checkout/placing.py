@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 from django.conf import settings
 
-from shop.infra.refusals import Busy, Invalid, ServerError, as_refusal
+from shop.accounts.models import User
+from shop.infra.refusals import Busy, Invalid, Refusal, ServerError, as_refusal
 from shop.inventory.models import Stock
 from shop.inventory.moving import OutOfStock
 from shop.orders.models import Order, OrderLine
@@ -20,7 +21,7 @@ from shop.waiting.room import using_turn
 
 from . import metrics
 from .draft import AlreadyPlaced, Draft, OwnHoldLapsed, draft_order, wait_for_orders_in_flight
-from .precheck import admission_refusal, precheck, shortage
+from .precheck import check_buyer, check_prices, precheck, shortage
 from .refusals import KeyReused
 from .request import OrderRequest
 from .strategies import get_strategy
@@ -56,24 +57,29 @@ def place_order(request: OrderRequest, availability: Availability | None = None)
 
 def _replay_or_refuse(request: OrderRequest, availability: Availability) -> Placed | None:
     """None if PostgreSQL must decide."""
-    if availability.may_have_ordered and (placed := _replay(request)):
+    if availability.may_have_ordered and (placed := _replay(request, availability)):
         return placed
     for number, sku in enumerate(request.quantities):
         if sku not in availability.offers:
             raise Invalid({f"lines.{number}.sku": f"{sku} is not in this sale."})
 
-    # A key that was seen before may be committing on another node, so the snapshot may not refuse it.
     if not availability.key_was_seen:
         precheck(availability, request)
         # Before the write: should this node die after the commit, the retry must not be told "sold out".
         if not availability.key_is_remembered:
-            store.remember_key(request.sale_slug, request.key_digest)
-    elif refusal := admission_refusal(availability, request.buyer):
-        # With no turn, it can get the order that it has already made, and never a new one.
+            store.remember_key(availability.sale.slug, request.key_digest)
+        return None
+
+    # A key that was seen before may be committing on another node, so what PostgreSQL can check is left to it.
+    try:
+        check_buyer(availability, request)
+        check_prices(availability, request)
+    except Refusal:
+        # It can get the order that it has already made, and never a new one.
         wait_for_orders_in_flight(request.buyer)
-        if placed := _replay(request):
+        if placed := _replay(request, availability):
             return placed
-        raise refusal
+        raise
     return None
 
 
@@ -85,7 +91,7 @@ def _place_in_turn(request: OrderRequest, availability: Availability) -> Placed:
             return _place(request, availability)
     except (KeptForOthers, NotAdmitted):
         # The first of two taps may have just used the turn.
-        if placed := _replay(request):
+        if placed := _replay(request, availability):
             return placed
         raise
 
@@ -96,14 +102,14 @@ def _place(request: OrderRequest, availability: Availability) -> Placed:
         try:
             levels = _levels(draft, _write(draft))
         except AlreadyPlaced:
-            if placed := _replay(request):
+            if placed := _replay(request, availability):
                 return placed
         except OwnHoldLapsed:
-            lapse_holds(Order.objects.filter(customer_id=request.buyer.user_id))
+            lapse_holds(Order.objects.filter(customer__in=User.objects.aliases_of(request.buyer.user_id)))
         except OutOfStock:
             _reclaim_or_refuse(request, draft, availability)
         else:
-            store.publish(request.sale_slug, levels, digest=request.key_digest)
+            store.publish(availability.sale.slug, levels, digest=request.key_digest)
             log.info("order_placed", extra={"order": draft.order.id, "sale": draft.order.sale_id})
             return Placed(draft.order, draft.lines, is_new=True)
     raise Busy
@@ -117,13 +123,13 @@ def _write(draft: Draft) -> list[Stock]:
         metrics.writes(settings.CHECKOUT_STRATEGY).observe(time.perf_counter() - began)
 
 
-def _replay(request: OrderRequest) -> Placed | None:
+def _replay(request: OrderRequest, availability: Availability) -> Placed | None:
     order = orders_of(request.buyer.user_id).filter(idempotency_key=request.key).first()
     if order is None:
         return None
     request.buyer.confirm()
     lines = list(order.lines.all())
-    if order.sale.slug != request.sale_slug or {line.sku: line.quantity for line in lines} != request.quantities:
+    if order.sale_id != availability.sale.id or {line.sku: line.quantity for line in lines} != request.quantities:
         raise KeyReused
     return Placed(order, lines, is_new=False)
 
@@ -132,7 +138,7 @@ def _reclaim_or_refuse(request: OrderRequest, draft: Draft, availability: Availa
     """Take back lapsed holds. Returns if that makes another try worthwhile."""
     reclaimed = lapse_holds(Order.objects.filter(sale_id=draft.order.sale_id, lines__offer__in=draft.units))
     levels = _levels(draft, Stock.objects.filter(pk__in=draft.units))
-    store.publish(request.sale_slug, levels)
+    store.publish(availability.sale.slug, levels)
     if not reclaimed and (refusal := shortage(replace(availability, levels=levels), request.quantities)):
         raise refusal
 

@@ -16,6 +16,10 @@ class AllHeld(Refusal):
     code = "all_held"
 
 
+class PriceChanged(Refusal):
+    code = "price_changed"
+
+
 class KeyReused(Refusal):
     code, status = "key_reused", 422
     message = "This Idempotency-Key belongs to a different order. Send a new key for a new order."

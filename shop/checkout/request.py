@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from shop.accounts.identity import Identity
@@ -18,6 +18,9 @@ class OrderRequest:
     sale_slug: str
     key: str
     quantities: Mapping[str, int]  # By SKU.
+    # What the buyer was shown, if they say. They are never charged more.
+    prices: Mapping[str, int] = field(default_factory=dict, kw_only=True)
+    shipping_fee: int | None = field(default=None, kw_only=True)
 
     @cached_property
     def key_digest(self) -> str:

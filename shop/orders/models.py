@@ -91,6 +91,7 @@ class Order(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
     paid_at = models.DateTimeField(null=True)
+    given_up_at = models.DateTimeField(null=True, db_default=None, help_text="When its buyer cancelled it.")
     # Those in force when the buyer last went to pay. No index, which checkout would pay for.
     terms = models.ForeignKey(PageVersion, models.PROTECT, null=True, related_name="+", db_index=False)
 

@@ -47,7 +47,7 @@ def test_a_request_that_was_refused_in_its_turn_places_no_order_after_it(monkeyp
         buy(buyer, key="k")
 
     monkeypatch.setattr(line, "order", lambda *_: "go")
-    monkeypatch.setattr("shop.checkout.placing.admission_refusal", lambda *_: None)  # The control.
+    monkeypatch.setattr("shop.checkout.precheck.admission_refusal", lambda *_: None)  # The control.
     assert buy(buyer, key="k").status == "held"
 
 
