@@ -43,6 +43,8 @@ class Variant(models.Model):
         max_length=VARIANT_LENGTH, blank=True, help_text="Such as “Blue, large”. Empty if there is only one."
     )
     list_price = PriceField(help_text="The usual price. Each sale sets its own.")
+    # One of its product's images, which several variants may share. With none, pages show the product's first.
+    image = models.ForeignKey("ProductImage", models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:
         ordering = ["id"]

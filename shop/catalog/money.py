@@ -43,6 +43,12 @@ class PriceInput(forms.DecimalField):
     def has_changed(self, initial: Any, data: Any) -> bool:
         return super().has_changed(self.prepare_value(initial), data)
 
+    def to_python(self, value: Any) -> Decimal | None:
+        # Django checks this only later, after `has_changed` has compared it, which `sNaN` does not survive.
+        if (amount := super().to_python(value)) is not None and not amount.is_finite():
+            raise forms.ValidationError(self.error_messages["invalid"], code="invalid")
+        return amount
+
     def clean(self, value: Any) -> int | None:
         amount = super().clean(value)
         return None if amount is None else int(amount.scaleb(self.decimal_places))
