@@ -1,10 +1,14 @@
 """How the shop sells, and takes the money."""
 
+import re
+from hashlib import sha256
 from importlib.util import find_spec
 
 from babel.numbers import is_currency
 
 from config import env
+
+from .site import SITE_URL
 
 # The currency, how checkout settles a race, and the waiting room.
 
@@ -21,11 +25,28 @@ QUEUE_ASKS_PER_SECOND = env.whole_number("QUEUE_ASKS_PER_SECOND", 150, most=1_00
 QUEUE_CHALLENGE = env.text("QUEUE_CHALLENGE", "shop.waiting.challenges.proof_of_work.ProofOfWork")
 
 
+# Staging, where nothing may be able to take real money. See docs/staging.md.
+
+STAGING_MODE = env.flag("STAGING_MODE", False)
+STAGING_KEY = env.text("STAGING_KEY", "")
+if STAGING_MODE:
+    if env.DEMO_MODE:
+        env.refuse("STAGING_MODE", "off in a demo, whose secrets everyone knows")
+    if not re.fullmatch(r"[!-~]{32,}", STAGING_KEY) or STAGING_KEY.startswith("demo-"):
+        env.refuse("STAGING_KEY", "a secret of at least 32 ASCII characters with no space", show_value=False)
+    if not re.match(r"\Z|[a-z]+_test_", env.text("STRIPE_SECRET_KEY", "")):
+        env.refuse("STRIPE_SECRET_KEY", "empty or a test key, and no live one, with STAGING_MODE=on", show_value=False)
+    if env.text("PAYMENT_GATEWAY", "").lower() not in ("", "demo"):
+        env.refuse("PAYMENT_GATEWAY", "demo or empty with STAGING_MODE=on")
+
+_moves_no_money = env.DEMO_MODE or STAGING_MODE
+
+
 # Payment gateways. See docs/gateways.md.
 
 
 def _gateway(name: str) -> str:
-    if name.lower() == "stripe" or (name.lower() == "demo" and env.DEMO_MODE):
+    if name.lower() == "stripe" or (name.lower() == "demo" and _moves_no_money):
         return name.lower()
     try:
         if find_spec(name.rpartition(".")[0]):  # The class itself cannot be imported until Django is set up.
@@ -49,9 +70,9 @@ def _address(name: str, default: str) -> str:
 
 PAYMENT_GATEWAY = env.parsed(
     "PAYMENT_GATEWAY",
-    "demo" if env.DEMO_MODE else "stripe",
+    "demo" if _moves_no_money else "stripe",
     _gateway,
-    "stripe, the dotted path of a Gateway class, or demo (only with DEMO_MODE=on)",
+    "stripe, the dotted path of a Gateway class, or demo (only with DEMO_MODE=on or STAGING_MODE=on)",
 )
 
 STRIPE_SECRET_KEY = _stripe_secret("STRIPE_SECRET_KEY", "a secret or restricted key (sk_… or rk_…)")
@@ -61,3 +82,6 @@ STRIPE_API_URL = _address("STRIPE_API_URL", "https://api.stripe.com")
 DEMO_GATEWAY_URL = _address("DEMO_GATEWAY_URL", "http://localhost:8026")
 DEMO_GATEWAY_PUBLIC_URL = _address("DEMO_GATEWAY_PUBLIC_URL", DEMO_GATEWAY_URL)
 DEMO_GATEWAY_SECRET = env.text("DEMO_GATEWAY_SECRET", "demo-gateway-secret")
+if STAGING_MODE:
+    DEMO_GATEWAY_PUBLIC_URL = f"{SITE_URL}/staging"  # The shop shows its page, so it needs no address of its own.
+    DEMO_GATEWAY_SECRET = sha256(f"gateway {STAGING_KEY}".encode()).hexdigest()
