@@ -18,6 +18,7 @@ class State(models.TextChoices):
     WAITING = "waiting"  # In line, and counted in `Stock.waiting`.
     OFFERED = "offered"  # Its order says what came of that.
     LEFT = "left"
+    REMOVED = "removed"  # By staff.
     PASSED_OVER = "passed_over"
     CLOSED = "closed"  # The line ended before their turn.
 
@@ -35,8 +36,7 @@ class Entry(models.Model):
 
     sale = models.ForeignKey(Sale, models.PROTECT, related_name="entries")
     offer = models.ForeignKey(Offer, models.PROTECT, related_name="entries")
-    customer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="entries")
-    mailbox = models.CharField(help_text="The customer's when they entered, which their aliases share.")
+    customer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="entries", db_index=False)
     ticket = models.UUIDField(null=True, help_text="Stands for a raffle's entry in the published list.")
     place = models.PositiveIntegerField(null=True, help_text="As drawn, among its offer's entries.")
     state = models.CharField(max_length=16, choices=State)
@@ -47,17 +47,8 @@ class Entry(models.Model):
 
     class Meta:
         verbose_name_plural = "entries"
-        constraints = [
-            models.UniqueConstraint(
-                fields=["sale", "mailbox"], condition=Q(ticket__isnull=False), name="one_ticket_for_a_mailbox"
-            ),
-            models.UniqueConstraint(
-                fields=["offer", "mailbox"],
-                condition=Q(ticket=None, state=State.WAITING),
-                name="one_place_for_a_mailbox",
-            ),
-        ]
         indexes = [
+            models.Index(fields=["customer", "sale"], name="entries_of_a_customer"),
             models.Index(fields=["offer", *LINE_ORDER], condition=Q(state=State.WAITING), name="line_of_an_offer"),
             models.Index(fields=["sale"], condition=Q(state=State.ENTERED), name="entries_to_be_drawn"),
         ]
@@ -89,6 +80,10 @@ class Draw(models.Model):
     @property
     def commitment(self) -> str:
         return hashlib.sha256(self.seed.encode()).hexdigest()
+
+    @property
+    def public_seed(self) -> str | None:
+        return self.seed if self.drawn_at else None
 
 
 class DrawnList(models.Model):

@@ -41,7 +41,8 @@ def change_line(offer_id: int, *, people: int, offered: int = 0) -> None:
     enough = Stock.objects.filter(pk=offer_id, kept__gte=offered)
     if not enough.update(**_changes(available=-offered, held=offered, waiting=people)):
         raise OutOfStock
-    transaction.on_commit(partial(_publish, [offer_id]), robust=True)
+    if -people > offered:  # A unit that was kept for one of them may now be anyone's.
+        transaction.on_commit(partial(_publish, [offer_id]), robust=True)
 
 
 def adjust_stock(*, offer: Offer, units: int, reason: str, made_by: User | None = None) -> StockAdjustment:

@@ -16,9 +16,11 @@ from .events import Kind, OrderEvent, in_commit
 from .models import Order
 
 
-@in_commit(Kind.PAID, Kind.SHIPPED, Kind.REFUNDED)
+@in_commit(Kind.PAID, Kind.SHIPPED, Kind.REFUNDED, Kind.CANCELLED)
 def write_mail(events: list[OrderEvent]) -> None:
     for event in events:
+        if event.kind == Kind.CANCELLED and not event.note:  # They did it themselves.
+            continue
         order = Order.objects.select_related("customer", "address", "terms").get(id=event.order_id)
         with buyers_language(order):
             subject, news = _words(event, order)
@@ -34,6 +36,8 @@ def _words(event: OrderEvent, order: Order) -> tuple[str, str]:
         return _("Order %(number)s is paid"), f"{event.note} {thanks}"
     if event.kind == Kind.SHIPPED:
         return _("Order %(number)s has shipped"), _("Your order is on its way.") + f" {event.note}"
+    if event.kind == Kind.CANCELLED:
+        return _("Order %(number)s is cancelled"), str(event.note)
     if not event.amount:
         return _("Order %(number)s is refunded"), str(event.note)
     money = _("%(amount)s is on its way back to you.") % {"amount": format_money(event.amount, order.currency)}

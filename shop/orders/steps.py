@@ -13,6 +13,7 @@ from shop.accounts.models import User
 from shop.infra.refusals import NotFound, Refusal
 from shop.infra.statements import call, refused_with, send
 from shop.inventory.moving import OutOfStock, move_units
+from shop.sales.models import Sale
 
 from . import mail  # noqa: F401  It listens.
 from .events import Kind, announce
@@ -22,6 +23,7 @@ from .tracking import NO_TRACKING, Tracking
 
 BATCH = 500
 PAID_LATE = gettext_lazy("Your payment came after the hold had ended, but the goods were still there.")
+CANCELLED_BY_STAFF = gettext_lazy("The shop has cancelled this order. Any payment for it is refunded.")
 NEW_TRACKING = gettext_lazy("Its tracking details have changed.")
 BUYER_ERASED = "Its buyer's details are erased, and a tracking number would lead to their address."
 
@@ -82,6 +84,9 @@ def pay_order(order: Order) -> None:
     announce(Kind.PAID, [order.id], note=PAID_LATE if is_late else "")
     try:
         if is_late:
+            # Its sale may have been made a raffle since, whose units look available until the draw.
+            if Sale.objects.filter(pk=order.sale_id, draws_at__isnull=False, draw__drawn_at=None).exists():
+                raise CannotBePaid
             buyer = {"customer": order.customer_id, "sale": order.sale_id}
             products = [line.product_id for line in order.lines.all()]
             send(call("check_limit", **buyer, products=products, most=order.limit, moment=now))
@@ -96,7 +101,8 @@ def cancel_order(*, order_id: UUID, customer_id: int) -> Order:
     """Give a held order's units back. Cancelling it again changes nothing."""
     with transaction.atomic(durable=True):
         # A webhook or the sweeper may be ending this hold too: only the winner moves stock.
-        if Order.objects.still_held().filter(id=order_id, customer_id=customer_id).update(status=Status.CANCELLED):
+        mine = Order.objects.still_held().filter(id=order_id, customer_id=customer_id)
+        if mine.update(status=Status.CANCELLED, given_up_at=timezone.now()):
             announce(Kind.CANCELLED, [order_id])
             move_units(units_of([order_id]), source="held", target="available")
 
@@ -104,6 +110,16 @@ def cancel_order(*, order_id: UUID, customer_id: int) -> Order:
     if order.status != Status.CANCELLED:
         raise WrongState(order.current_status, "cancelled")
     return order
+
+
+def cancel_hold(*, order_id: UUID, record: Callable[[], object] = lambda: None) -> None:
+    """Staff take a hold away. Its buyer is told, and it is no lapse of theirs."""
+    with transaction.atomic(durable=True):
+        if not Order.objects.still_held().filter(id=order_id).update(status=Status.CANCELLED):
+            raise WrongState(Order.objects.get(id=order_id).current_status, "cancelled")
+        record()
+        announce(Kind.CANCELLED, [order_id], note=CANCELLED_BY_STAFF)
+        move_units(units_of([order_id]), source="held", target="available")
 
 
 def lapse_holds(orders: OrderQuerySet, *, wait: bool = True) -> int:
