@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "shop.orders",
     "shop.waiting",
     "shop.checkout",
+    "shop.entries",
     "shop.pricing",
     "shop.payments",
     "shop.warehouse",
