@@ -9,6 +9,19 @@ MONITOR_TOKEN = env.text("MONITOR_TOKEN", "")
 if MONITOR_TOKEN and not re.fullmatch(r"[!-~]{16,}", MONITOR_TOKEN):
     env.refuse("MONITOR_TOKEN", "at least 16 ASCII characters with no space, or empty", show_value=False)
 
+
+def _address(text: str) -> tuple[str, int] | None:
+    if not text:
+        return None
+    host, port = text.split(":")
+    if not host or not 0 < int(port) < 65536:
+        raise ValueError
+    return host, int(port)
+
+
+# Where a Celery worker serves /metrics.
+WORKER_METRICS_ADDRESS = env.parsed("WORKER_METRICS_ADDRESS", "", _address, "a host and port, as 127.0.0.1:8021")
+
 SENTRY_DSN = env.text("SENTRY_DSN", "")
 if SENTRY_DSN and not re.fullmatch(r"https?://[\w:]+@[\w.-]+(:\d{1,5})?(/[\w.-]+)*/\d+", SENTRY_DSN):
     env.refuse("SENTRY_DSN", "a DSN such as https://KEY@sentry.example.com/1, or empty", show_value=False)
@@ -18,6 +31,7 @@ METRIC_READINGS = {
     "database": "shop.infra.metrics.servers.database",
     "state": "shop.infra.metrics.servers.state",
     "broker": "shop.infra.metrics.servers.broker",
+    "backups": "shop.backups.metrics.backups",
     "waiting_rooms": "shop.waiting.metrics.waiting_rooms",  # shop-only
 }
 

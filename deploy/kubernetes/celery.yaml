@@ -14,7 +14,28 @@ spec:
     spec:
       containers:
         - name: main
-          args: [celery, --app=config.celery, --quiet, worker]
+          args: [celery, --app=config.celery, --quiet, worker, --queues=pulse]
+          resources:
+            requests: {cpu: 250m, memory: 768Mi}
+            limits: {cpu: "2", memory: 2Gi}
+---
+# Celery tasks of your own, which here cannot keep jobs and mail waiting. With none, it needs no replica.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: tasks
+  labels: {app: tasks}
+spec:
+  replicas: 1
+  selector:
+    matchLabels: {app: tasks}
+  template:
+    metadata:
+      labels: {app: tasks}
+    spec:
+      containers:
+        - name: main
+          args: [celery, --app=config.celery, --quiet, worker, --exclude-queues=pulse, --hostname=tasks@]
           resources:
             requests: {cpu: 250m, memory: 768Mi}
             limits: {cpu: "2", memory: 2Gi}

@@ -23,10 +23,10 @@ resources:
 
 patches:
   - path: patches/shop.yaml
-    target: {labelSelector: "app in (migrate, web, live, worker, beat)", kind: Deployment|Job}
+    target: {labelSelector: "app in (migrate, web, live, worker, tasks, beat)", kind: Deployment|Job}
   - path: patches/node.yaml
     target: {labelSelector: "app in (web, live)", kind: Deployment}
   - path: patches/celery.yaml
-    target: {labelSelector: "app in (worker, beat)", kind: Deployment}
+    target: {labelSelector: "app in (worker, tasks, beat)", kind: Deployment}
   - path: patches/unprivileged.yaml
     target: {kind: Deployment|Job}

@@ -5,7 +5,7 @@ metadata: {name: nodes}
 spec:
   podSelector:
     matchExpressions:
-      - {key: app, operator: In, values: [web, live, worker, beat, migrate]}
+      - {key: app, operator: In, values: [web, live, worker, tasks, beat, migrate]}
   policyTypes: [Ingress]
   ingress:
     - from:

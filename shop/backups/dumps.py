@@ -5,19 +5,24 @@ import shutil
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from django.core.management import call_command
 from django.db import connection
+from psycopg import pq
+from psycopg.conninfo import make_conninfo
 
 from shop.infra import quarantine
+from shop.infra.database.poolers import shares_sessions
 
 from . import BackupError
 
 LOCK_WAIT_MS = 60_000  # pg_dump lifts the role's timeouts, and would wait for ever.
 DRAFT_PREFIX = ".unfinished-dump-"
 ABANDONED_AFTER = 24 * 3600
+NAME = "database-%Y%m%dT%H%M%SZ.dump"
 
 
 def in_folder(folder: Path) -> list[Path]:
@@ -25,9 +30,28 @@ def in_folder(folder: Path) -> list[Path]:
     return sorted(folder.glob("database-*Z.dump"))
 
 
+def newest_time(folder: Path) -> datetime | None:
+    """By the name, which a copy keeps."""
+    for path in reversed(in_folder(folder)):
+        with suppress(ValueError):
+            return datetime.strptime(path.name, NAME).replace(tzinfo=UTC)
+    return None
+
+
+def require_own_session() -> None:
+    """pg_dump and pg_restore empty their session's search_path, and a pooler would pass that session to the shop."""
+    with connection.wrap_database_errors:
+        if shares_sessions(connection.get_connection_params()):
+            raise BackupError(
+                "DATABASE_URL leads to a pooler such as PgBouncer, through which a dump would break the running shop. "
+                "Give this command the address of PostgreSQL itself."
+            )
+
+
 def dump(folder: Path) -> Path:
     """One moment of the database, taken while the shop goes on selling."""
-    path = folder / f"database-{datetime.now(UTC):%Y%m%dT%H%M%S}Z.dump"
+    require_own_session()
+    path = folder / datetime.now(UTC).strftime(NAME)
     _remove_abandoned_drafts(folder)
     with tempfile.TemporaryDirectory(dir=folder, prefix=DRAFT_PREFIX) as drafts:
         options = ["--format=custom", f"--lock-wait-timeout={LOCK_WAIT_MS}", f"--exclude-table={quarantine.TABLE}"]
@@ -61,13 +85,21 @@ def _remove_abandoned_drafts(folder: Path) -> None:
 
 
 def _run(program: str, *arguments: str) -> None:
-    # What `dbshell` would give psql. The password goes by the environment, where other users cannot see it.
-    (_, *server, name), secrets = connection.client.settings_to_cmd_args_env(connection.settings_dict, [])
-    command = [program, *server, f"--dbname={name}", "--no-password", *arguments]
-    environment = {"PGCONNECT_TIMEOUT": "10", **os.environ, **(secrets or {})}
-    try:
-        result = subprocess.run(command, env=environment, capture_output=True, text=True)
-    except FileNotFoundError:
-        raise BackupError(f"{program} is not on PATH. Install PostgreSQL's client, as new as the server.") from None
+    """With every option that the shop connects with."""
+    known = {option.keyword.decode() for option in pq.Conninfo.get_defaults()}
+    options = {name: value for name, value in connection.get_connection_params().items() if name in known}
+    environment = dict(os.environ)
+    with tempfile.NamedTemporaryFile("w") as service:
+        # Other users can read a command line. libpq has no variable for the password of a client's key.
+        if "password" in options:
+            environment["PGPASSWORD"] = str(options.pop("password"))
+        if "sslpassword" in options:
+            print(f"[backup]\nsslpassword={options.pop('sslpassword')}", file=service, flush=True)
+            environment |= {"PGSERVICEFILE": service.name, "PGSERVICE": "backup"}
+        command = [program, f"--dbname={make_conninfo(**options)}", "--no-password", *arguments]
+        try:
+            result = subprocess.run(command, env=environment, capture_output=True, text=True)
+        except FileNotFoundError:
+            raise BackupError(f"{program} is not on PATH. Install PostgreSQL's client, as new as the server.") from None
     if result.returncode:
         raise BackupError(result.stderr.strip() or f"{program} ended with status {result.returncode}.")

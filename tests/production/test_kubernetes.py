@@ -28,7 +28,7 @@ def objects(rendered):
 @pytest.fixture(scope="module")
 def pods(objects):
     owners = [each for each in objects if each["kind"] in ("Deployment", "Job")]
-    assert len(owners) == 6
+    assert len(owners) == 7
     return {each["metadata"]["name"]: each["spec"]["template"]["spec"] for each in owners}
 
 
@@ -72,6 +72,7 @@ def test_pods_run_what_the_vm_runs(pods):
         "web": "web@",
         "live": "live@",
         "worker": "worker",
+        "tasks": "tasks",
         "beat": "beat",
         "migrate": "prepare",
     }.items():
@@ -95,7 +96,7 @@ def test_a_node_that_is_busy_or_has_no_database_is_not_restarted(pods, name):
     assert container["livenessProbe"]["timeoutSeconds"] > files.nginx_seconds("site.conf", "proxy_read_timeout")
 
 
-@pytest.mark.parametrize("name", ["worker", "beat"])
+@pytest.mark.parametrize("name", ["worker", "tasks", "beat"])
 def test_celerys_probe_is_a_real_module(pods, name):
     for kind in ("startupProbe", "livenessProbe"):
         assert find_spec(container_of(pods[name])[kind]["exec"]["command"][-1])

@@ -5,7 +5,7 @@ import time
 from typing import Any, Self
 
 import psycopg
-from psycopg.errors import _WaitTimeout
+from psycopg.errors import ReadOnlySqlTransaction, _WaitTimeout
 from psycopg_pool import ConnectionPool
 
 from shop.infra.sockets import has_input
@@ -41,10 +41,14 @@ class Connection(psycopg.Connection[Any]):
         if timeout is not None:
             return super().wait(gen, interval, timeout)
         try:
-            return super().wait(gen, interval, SUSPECT_AFTER)
-        except _WaitTimeout:
-            pass
-        return self._wait_while_the_server_answers(gen)
+            try:
+                return super().wait(gen, interval, SUSPECT_AFTER)
+            except _WaitTimeout:
+                pass
+            return self._wait_while_the_server_answers(gen)
+        except ReadOnlySqlTransaction as error:
+            leave_server(self)
+            raise psycopg.OperationalError(f"PostgreSQL takes no writes: {error}") from error
 
     def _wait_while_the_server_answers(self, gen: Any) -> Any:
         give_up_at, server = time.monotonic() + self.longest_wait, server_at(self._options)
@@ -67,6 +71,16 @@ def check_without_round_trip(connection: psycopg.Connection) -> None:
             connection.execute("")
         except psycopg.OperationalError:
             # After a restart the others are dead too, and the pool would pause for seconds between finding each.
-            if isinstance(pool := connection._pool, ConnectionPool):
-                pool.drain()
+            leave_server(connection)
             raise
+    # What the server last said of itself. A node that only reads would hear of a demotion in no other way.
+    if connection.pgconn.parameter_status(b"default_transaction_read_only") == b"on":
+        leave_server(connection)
+        raise psycopg.OperationalError("PostgreSQL takes no writes.")
+
+
+def leave_server(connection: psycopg.Connection) -> None:
+    """End this connection and the rest of its pool. New ones go to wherever the server's name leads now."""
+    connection.pgconn.finish()
+    if isinstance(pool := getattr(connection, "_pool", None), ConnectionPool):
+        pool.drain()

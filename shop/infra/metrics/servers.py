@@ -14,7 +14,8 @@ from shop.infra.jobs.health import failing_jobs, stalled_jobs
 from shop.infra.jobs.models import JobRun
 from shop.infra.jobs.registry import JOBS
 from shop.infra.jobs.work import OPEN, State
-from shop.infra.outbox.models import OutboxMessage
+from shop.infra.outbox.messages import HANDLERS
+from shop.infra.outbox.models import REFUSED, OutboxMessage
 from shop.infra.redis.clients import client_for, server_for, state_redis
 
 from .readings import gauge
@@ -52,10 +53,13 @@ def _jobs() -> Iterator[Metric]:
 
 def _outbox() -> Iterator[Metric]:
     undelivered = OutboxMessage.objects.filter(OPEN).aggregate(depth=Count("*"), age=Max(Now() - F("created_at")))
-    parked = OutboxMessage.objects.filter(state=State.FAILED).count()
+    given_up = OutboxMessage.objects.filter(state=State.FAILED).values_list("handler").annotate(count=Count("*"))
+    parked: dict[str, float] = dict.fromkeys(HANDLERS, 0) | dict(given_up)
+    refused = OutboxMessage.objects.filter(state=REFUSED, finished_at__gt=Now() - timedelta(hours=1)).count()
     yield gauge("outbox_depth", "Messages that are yet to be delivered.", undelivered["depth"])
     yield gauge("outbox_oldest_seconds", "The age of the oldest of them.", _seconds(undelivered["age"]))
-    yield gauge("outbox_parked", "Messages that were given up, and wait for staff.", parked)
+    yield gauge("outbox_parked", "Messages that were given up, and wait for staff.", parked, by="handler")
+    yield gauge("outbox_refused", "Mails that the mail server has refused for good in the last hour.", refused)
 
 
 def _seconds(time: timedelta | None) -> float:

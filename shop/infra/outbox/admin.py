@@ -45,7 +45,7 @@ class OutboxMessageAdmin(WorkAdmin):
         if count := retry(queryset):
             self.message_user(request, f"Messages that will be tried again in a moment: {count}.")
         else:
-            self.message_user(request, "Only parked and waiting messages can be retried.", messages.WARNING)
+            self.message_user(request, "Only parked, refused and waiting messages can be retried.", messages.WARNING)
 
     def has_retry_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("outbox.retry_outboxmessage")

@@ -8,6 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.db.models import QuerySet
 from django.db.models.functions import Now
+from prometheus_client import Counter
 
 from shop.infra.jobs.work import WORKER_LOST, State, describe, keep_lease
 from shop.infra.logs.request_id import working_for
@@ -15,11 +16,13 @@ from shop.infra.quarantine import is_quarantined
 
 from . import smtp
 from .messages import HANDLERS, Message
-from .models import ERASED, OutboxMessage
+from .models import ERASED, REFUSED, OutboxMessage
 
 logger = logging.getLogger(__name__)
 
 NEXT_DUE = Path(__file__).with_name("next_due.sql").read_text()
+
+ATTEMPTS = Counter("doorbuster_outbox_attempts", "Attempts at a message, by how they ended.", ["handler", "outcome"])
 
 
 def next_due(each: int, *, but: Iterable[OutboxMessage] = ()) -> list[OutboxMessage]:
@@ -46,17 +49,23 @@ def _attempt(message: OutboxMessage) -> None:
         try:
             with keep_lease(message):
                 _call_handler(message)
+        except smtp.MailRefused as error:
+            ATTEMPTS.labels(message.handler, "refused").inc()
+            _finish(message, state=REFUSED, error=describe(error))
+            logger.warning("mail_refused", extra={"key": message.key, "error": error})
         except (Exception, SystemExit) as error:
+            ATTEMPTS.labels(message.handler, "failed").inc()
             logger.exception("delivery_failed", extra={"key": message.key, "attempt": message.attempts})
             _fail(message, describe(error))
         else:
+            ATTEMPTS.labels(message.handler, "delivered").inc()
             _finish(message, state=State.DONE, **ERASED)
             logger.info("message_delivered", extra={"key": message.key, "attempt": message.attempts})
 
 
 def retry(messages: QuerySet[OutboxMessage]) -> int:
-    """Give parked messages one more attempt, and end the backoff of waiting ones. Returns how many there were."""
-    undelivered = messages.filter(state__in=[State.FAILED, State.WAITING])
+    """Give parked and refused messages another attempt, and end the backoff of waiting ones. Returns how many."""
+    undelivered = messages.filter(state__in=[State.FAILED, REFUSED, State.WAITING])
     return undelivered.update(state=State.WAITING, due_at=Now(), finished_at=None)
 
 

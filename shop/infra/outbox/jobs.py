@@ -5,7 +5,7 @@ from datetime import timedelta
 from shop.infra.jobs import Run, job
 from shop.infra.jobs.work import State, delete_in_batches, retention_start
 
-from .models import OutboxMessage
+from .models import REFUSED, OutboxMessage
 from .relay import relay
 
 # A backlog is left to the next run after this many seconds, so that a worker can stop when asked to.
@@ -19,4 +19,4 @@ def relay_outbox(run: Run) -> None:
 
 @job(every=timedelta(hours=1), sweep=True)
 def prune_outbox(run: Run) -> None:
-    delete_in_batches(OutboxMessage.objects.filter(state=State.DONE, finished_at__lt=retention_start()))
+    delete_in_batches(OutboxMessage.objects.filter(state__in=[State.DONE, REFUSED], finished_at__lt=retention_start()))

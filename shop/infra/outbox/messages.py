@@ -94,8 +94,12 @@ def enqueue_mail(*, key: str, to: Iterable[str], subject: str, text: str, html: 
 
 
 @handler
-def send_mail(message: Message, *, to: list[str], subject: str, text: str, html: str) -> None:
-    mail = EmailMultiAlternatives(subject=subject, body=text, to=to, headers={"Message-ID": _message_id(message.key)})
+def send_mail(
+    message: Message, *, to: list[str], subject: str, text: str, html: str, headers: Mapping[str, str] | None = None
+) -> None:
+    """A handler that writes its mail as it is delivered may call this itself."""
+    headers = {"Message-ID": _message_id(message.key), **(headers or {})}
+    mail = EmailMultiAlternatives(subject=subject, body=text, to=to, headers=headers)
     if html:
         mail.attach_alternative(html, "text/html")
     smtp.send(mail)

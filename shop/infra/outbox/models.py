@@ -10,9 +10,18 @@ from .messages import LONGEST_KEY
 # A delivered message keeps only its key. Mail holds codes, links and addresses, and an error may quote them.
 ERASED: dict[str, Any] = {"arguments": {}, "error": ""}
 
+# A mail that the server turned down for good. Unlike a parked message, it waits for nobody.
+REFUSED = "refused"
+
 
 class OutboxMessage(Work):
-    STATES = {State.WAITING: "Waiting", State.RUNNING: "Delivering", State.DONE: "Delivered", State.FAILED: "Parked"}
+    STATES = {
+        State.WAITING: "Waiting",
+        State.RUNNING: "Delivering",
+        State.DONE: "Delivered",
+        State.FAILED: "Parked",
+        REFUSED: "Refused",
+    }
 
     state = models.CharField(choices=STATES, default=State.WAITING)
     key = models.CharField(max_length=LONGEST_KEY, unique=True)
@@ -29,6 +38,7 @@ class OutboxMessage(Work):
         indexes = [
             models.Index(fields=["handler", "urgent", "due_at"], condition=OPEN, name="outbox_open_by_queue"),
             models.Index(fields=["id"], condition=models.Q(state=State.FAILED), name="outbox_parked"),
+            models.Index(fields=["finished_at"], condition=models.Q(state=REFUSED), name="outbox_refused"),
         ]
 
     def __str__(self) -> str:

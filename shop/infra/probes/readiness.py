@@ -6,10 +6,10 @@ from functools import cache
 from django.db import Error, ProgrammingError, connection
 from django.db.migrations.loader import MigrationLoader
 from health_check.base import HealthCheck
-from health_check.checks import Database
 from health_check.exceptions import ServiceUnavailable
 
 from shop.infra import draining
+from shop.infra.database.connections import leave_server
 
 type Key = tuple[str, str]
 
@@ -31,6 +31,23 @@ def missing_migrations() -> list[str]:
         key for key, parts in needed_migrations().items() if key not in applied and not (parts and parts <= applied)
     ]
     return sorted(map(".".join, missing))
+
+
+@dataclass
+class Database(HealthCheck):  # type: ignore[misc]
+    """django-health-check's own is content with a replica."""
+
+    def run(self) -> None:
+        try:
+            with connection.cursor() as cursor:
+                (read_only,) = cursor.execute("SHOW transaction_read_only").fetchone()
+            if read_only == "on":
+                leave_server(connection.connection)
+                raise ServiceUnavailable("PostgreSQL takes no writes.")
+        except Error as error:
+            raise ServiceUnavailable("PostgreSQL is not answering, or takes no writes.") from error
+        finally:
+            connection.close()
 
 
 @dataclass

@@ -4,6 +4,7 @@ import ssl
 from typing import Any
 from urllib.parse import quote
 
+from .tls import tls_options
 from .urls import RedisUrl
 
 
@@ -18,13 +19,14 @@ def broker_url(url: RedisUrl) -> str:
 def broker_tls(url: RedisUrl) -> dict[str, Any] | None:
     if not url.tls:
         return None
-    return url.tls | {"ssl_cert_reqs": ssl.CERT_NONE if url.tls["ssl_cert_reqs"] == "none" else ssl.CERT_REQUIRED}
+    wanted = ssl.CERT_NONE if url.tls["ssl_cert_reqs"] == "none" else ssl.CERT_REQUIRED
+    return tls_options(url) | {"ssl_cert_reqs": wanted}
 
 
 def broker_options(url: RedisUrl, *, timeout: float, pool_size: int) -> dict[str, Any]:
     timeouts = {"socket_timeout": timeout, "socket_connect_timeout": timeout}
     options: dict[str, Any] = {**timeouts, "socket_keepalive": True, "max_connections": pool_size}
     if url.topology == "sentinel":
-        tls = {"ssl": True, **url.tls} if url.tls else {}
+        tls = {"ssl": True, **tls_options(url)} if url.tls else {}
         options |= {"master_name": url.service, "sentinel_kwargs": timeouts | url.sentinel_login | tls}
     return options

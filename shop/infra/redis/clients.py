@@ -17,6 +17,7 @@ from redis.retry import Retry
 
 from .deadlines import Connection, PrimaryConnection, TlsConnection, TlsPrimaryConnection
 from .pool import Pool, PrimaryPool, Sentinels
+from .tls import tls_options
 from .urls import RedisUrl, parse_url
 
 type Client = Redis | RedisCluster
@@ -118,7 +119,7 @@ def _options(url: RedisUrl, timeout: float) -> dict[str, Any]:
         "socket_timeout": timeout,
         "socket_connect_timeout": timeout,
         "protocol": 2,  # With 3, a server's maintenance notice could lengthen the timeouts.
-        **url.tls,
+        **tls_options(url),
     }
 
 

@@ -9,6 +9,8 @@ from typing import Any
 import redis
 import redis.sentinel
 
+from .demotion import is_from_a_replica, sockets
+
 _deadline = ContextVar("redis_deadline", default=math.inf)
 
 
@@ -38,13 +40,21 @@ class Connection(redis.Connection):
         finally:
             self.socket_timeout = self.socket_connect_timeout = usual
         connected.settimeout(usual)
+        sockets.add((self.host, self.port), connected)
         return connected
 
     def read_response(self, *args: Any, **kwargs: Any) -> Any:
         usual: Any = self.socket_timeout
         if (left := time_left(usual)) < usual:
             kwargs["timeout"] = left
-        return super().read_response(*args, **kwargs)
+        try:
+            return super().read_response(*args, **kwargs)
+        except redis.ResponseError as error:
+            if not is_from_a_replica(error):
+                raise
+            sockets.cut((self.host, self.port))
+            self.disconnect()
+            raise redis.ConnectionError("The server is a replica, and takes no writes.") from error
 
 
 class TlsConnection(Connection, redis.SSLConnection):

@@ -19,6 +19,7 @@ class Command(FolderCommand):
     def handle(self, *args: Any, folder: Path, only: str | None, dump: str | None, **options: Any) -> None:
         chosen = None if only == "media" else _choose(folder, dump)
         if chosen:
+            dumps.require_own_session()
             dumps.require_empty_database()
         if only != "database" and not (folder / "media").is_dir():
             raise CommandError(f"There is no folder {folder / 'media'}. To go without, add --only=database.")
