@@ -6,8 +6,10 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from shop.checkout.request import MOST_OF_A_LINE
+from shop.orders.models import Order, OrderLine
 
 COOKIE = "basket"  # page.js reads it too.
+LAST_MOVE_COOKIE = "basket_moved"
 MOST_LINES = 20  # Checking out puts them all in an address.
 SECONDS_KEPT = 14 * 24 * 60 * 60
 
@@ -22,8 +24,35 @@ def read_basket(request: HttpRequest) -> Basket:
 
 
 def keep_basket(request: HttpRequest, response: HttpResponse, basket: Basket) -> HttpResponse:
-    text = ".".join(f"{offer_id}x{units}" for offer_id, units in basket.items() if units)
+    text = ".".join([f"{offer_id}x{units}" for offer_id, units in basket.items() if units > 0][:MOST_LINES])
     if text != request.COOKIES.get(COOKIE, ""):
-        seconds = SECONDS_KEPT if text else 0
-        response.set_cookie(COOKIE, text, max_age=seconds, secure=settings.SESSION_COOKIE_SECURE, samesite="Lax")
+        _set(response, COOKIE, text)
     return response
+
+
+def take_from_basket(
+    request: HttpRequest, response: HttpResponse, order: Order, lines: list[OrderLine]
+) -> HttpResponse:
+    """Only the units that were ordered."""
+    basket = read_basket(request)
+    rest = {line.offer_id: basket[line.offer_id] - line.quantity for line in lines if line.offer_id in basket}
+    return _once(request, response, f"from-{order.number}", basket | rest) if rest else response
+
+
+def return_to_basket(request: HttpRequest, response: HttpResponse, order: Order) -> HttpResponse:
+    basket = read_basket(request)
+    more = {line.offer_id: basket.get(line.offer_id, 0) + line.quantity for line in order.lines.all()}
+    return _once(request, response, f"to-{order.number}", basket | more)
+
+
+def _once(request: HttpRequest, response: HttpResponse, move: str, basket: Basket) -> HttpResponse:
+    """A form may be sent again, and only the browser knows whether it took the first answer's basket."""
+    if request.COOKIES.get(LAST_MOVE_COOKIE) == move:
+        return response
+    _set(response, LAST_MOVE_COOKIE, move)
+    return keep_basket(request, response, basket)
+
+
+def _set(response: HttpResponse, name: str, text: str) -> None:
+    seconds = SECONDS_KEPT if text else 0
+    response.set_cookie(name, text, max_age=seconds, secure=settings.SESSION_COOKIE_SECURE, samesite="Lax")

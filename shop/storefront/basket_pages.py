@@ -1,6 +1,7 @@
 """Filling the basket, which needs no account. An order is for one sale, so each sale in it checks out by itself."""
 
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from django.contrib import messages
@@ -10,50 +11,72 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
+from redis import RedisError
 
-from shop.catalog.models import ProductImage
+from shop.accounts.identity import Identity
 from shop.checkout.request import MOST_OF_A_LINE
-from shop.infra.refusals import NotFound
-from shop.orders.refusals import LimitReached
+from shop.infra.refusals import NotSignedIn
 from shop.sales.models import Offer, Sale
+from shop.snapshots.availability import OfferTerms
 from shop.snapshots.reading import current_availability
 
 from .basket import MOST_LINES, Basket, keep_basket, read_basket
+from .buy_links import Wanted, buy_url, whole_number
+from .limits import Excess, already_ordered, over_the_limit
+from .pictures import Picture, cached_pictures
 from .sharing import posted_from_a_shared_page
-from .shelf import cached_pictures
+from .ways_on import entry_url, not_in_sale, takes_entries
 
 
 @dataclass(frozen=True)
 class Line:
     offer: Offer
     units: int
-    image: ProductImage | None
+    picture: Picture | None
 
     @property
     def total(self) -> int:
         return self.offer.price * self.units
 
+    @property
+    def terms(self) -> OfferTerms:
+        variant = self.offer.variant
+        return OfferTerms(self.offer.id, variant.product_id, variant.full_name, self.offer.price)
 
-@dataclass(frozen=True)
+
+@dataclass
 class Parcel:
     """What the basket has of one sale."""
 
     sale: Sale
     lines: list[Line] = field(default_factory=list)
+    excess: Excess = field(default_factory=Excess)
+
+    @property
+    def takes_entries(self) -> bool:
+        return takes_entries(self.sale)
+
+    def check_limit(self, ordered: dict[int, int]) -> Excess:
+        return over_the_limit(((line.terms, line.units) for line in self.lines), self.sale.limit, ordered)
 
 
 @posted_from_a_shared_page
 @require_POST
 def add(request: HttpRequest, slug: str) -> HttpResponse:
-    availability, basket = current_availability(slug), read_basket(request)
-    offer = availability.offers.get(request.POST.get("sku", ""))
+    availability, basket, sku = current_availability(slug), read_basket(request), request.POST.get("sku", "")
+    sale, offer = availability.sale, availability.offers.get(sku)
     if offer is None:
-        raise NotFound(_("That product is not in this sale."))
+        return not_in_sale(request, sale)
+    if takes_entries(sale):
+        return redirect(entry_url(sale.slug, sku))
 
-    limit = min(availability.sale.limit or MOST_OF_A_LINE, MOST_OF_A_LINE)
+    limit = min(sale.limit or MOST_OF_A_LINE, MOST_OF_A_LINE)
     variants = [each.id for each in availability.offers.values() if each.product_id == offer.product_id]
     if sum(basket.get(offer_id, 0) for offer_id in variants) >= limit:
-        messages.warning(request, LimitReached(limit).message)
+        message = _(
+            "%(name)s was not added. This sale allows %(limit)s of each product, which your basket has already."
+        )
+        messages.warning(request, message % {"name": offer.name, "limit": limit})
     elif offer.id not in basket and len(basket) >= MOST_LINES:
         messages.warning(request, _("Your basket is full. Check out or remove something first."))
     else:
@@ -66,20 +89,29 @@ def add(request: HttpRequest, slug: str) -> HttpResponse:
 def basket(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _change(request)
-    parcels = _parcels(read_basket(request))
+    basket = read_basket(request)
+    parcels, withdrawn = _parcels(basket)
     still_offered = {line.offer.id: line.units for parcel in parcels for line in parcel.lines}
-    page = render(request, "storefront/basket.html", {"parcels": parcels, "most": MOST_OF_A_LINE})
-    return keep_basket(request, page, still_offered)
+    ordered = _already_ordered(request, [parcel.sale.id for parcel in parcels if parcel.sale.limit])
+    for parcel in parcels:
+        parcel.excess = parcel.check_limit(ordered.get(parcel.sale.id, {}))
+    context = {
+        "parcels": parcels,
+        "most": MOST_OF_A_LINE,
+        "withdrawn": withdrawn,
+        "has_lost_others": len(basket) > len(still_offered) + len(withdrawn),
+    }
+    return keep_basket(request, render(request, "storefront/basket.html", context), still_offered)
 
 
 def _change(request: HttpRequest) -> HttpResponse:
     basket, problem = read_basket(request), ""
     for offer_id, units in basket.items():
-        typed = request.POST.get(f"units-{offer_id}", str(units)).strip()
+        typed = whole_number(request.POST.get(f"units-{offer_id}", str(units)))
         if request.POST.get("remove") == str(offer_id):
             basket[offer_id] = 0
-        elif typed.isdecimal() and len(typed) < 10 and int(typed) <= MOST_OF_A_LINE:
-            basket[offer_id] = int(typed)
+        elif typed is not None and typed <= MOST_OF_A_LINE:
+            basket[offer_id] = typed
         else:
             problem = _("A quantity must be a whole number from 0 to %(most)s.") % {"most": MOST_OF_A_LINE}
     basket = {offer_id: units for offer_id, units in basket.items() if units}
@@ -88,25 +120,36 @@ def _change(request: HttpRequest) -> HttpResponse:
     if problem:
         messages.error(request, problem)
     elif slug := request.POST.get("check_out"):
-        target = _buy_url(slug, basket) or target
+        target = _check_out(slug, basket) or target
     return keep_basket(request, redirect(target), basket)
 
 
-def _parcels(basket: Basket) -> list[Parcel]:
-    offers = Offer.objects.filter(id__in=basket).select_related("sale", "stock", "variant__product")
-    parcels: dict[int, Parcel] = {}
-    pictures = cached_pictures(offer.variant.product_id for offer in offers)
-    for offer in offers:
-        line = Line(offer, basket[offer.id], pictures.get(offer.variant.product_id))
-        parcels.setdefault(offer.sale_id, Parcel(offer.sale)).lines.append(line)
-    return list(parcels.values())
-
-
-def _buy_url(slug: str, basket: Basket) -> str | None:
-    try:
-        offers = current_availability(slug).offers_in_order
-    except NotFound:
+def _check_out(slug: str, basket: Basket) -> str | None:
+    """None if the basket's own page has something to say first."""
+    parcels, _withdrawn = _parcels(basket)
+    parcel = next((each for each in parcels if each.sale.slug == slug), None)
+    parcel = parcel or next((each for each in parcels if slug in each.sale.former_slugs), None)
+    if parcel is None or parcel.check_limit({}).messages or sum(len(each.lines) for each in parcels) < len(basket):
         return None
-    units = {sku: basket[offer.id] for sku, offer in offers if offer.id in basket}
-    query = {"sku": list(units), "units": list(units.values()), "key": uuid.uuid4().hex}
-    return reverse("buy", args=[slug], query=query) if units else None
+    lines = [Wanted(line.offer.variant.sku, line.offer.id, line.units) for line in parcel.lines]
+    return buy_url(parcel.sale.slug, lines, uuid.uuid4().hex)
+
+
+def _parcels(basket: Basket) -> tuple[list[Parcel], list[str]]:
+    """And the names of what is withdrawn. Anyone can write an id in the cookie, so a draft's offers are in neither."""
+    offers = Offer.objects.filter(id__in=basket, sale__in=Sale.objects.published())
+    offers = offers.select_related("sale", "stock", "variant__product")
+    on_sale = [offer for offer in offers if offer.withdrawn_at is None]
+    parcels: dict[int, Parcel] = {}
+    pictures = cached_pictures(offer.id for offer in on_sale)
+    for offer in on_sale:
+        line = Line(offer, basket[offer.id], pictures.get(offer.id))
+        parcels.setdefault(offer.sale_id, Parcel(offer.sale)).lines.append(line)
+    return list(parcels.values()), [offer.variant.full_name for offer in offers if offer.withdrawn_at]
+
+
+def _already_ordered(request: HttpRequest, sale_ids: list[int]) -> dict[int, dict[int, int]]:
+    with suppress(NotSignedIn, RedisError):  # The basket works without a session.
+        if sale_ids:
+            return already_ordered(Identity.from_session(request.session).confirm().pk, sale_ids)
+    return {}

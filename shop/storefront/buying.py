@@ -1,32 +1,48 @@
 """The small, personal form behind "Buy now" and the basket's "Check out"."""
 
 import uuid
+from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from shop.accounts.identity import Identity
 from shop.checkout.placing import place_order
 from shop.checkout.refusals import KeyReused
-from shop.checkout.request import MOST_LINES, OrderRequest
+from shop.checkout.request import OrderRequest
 from shop.infra.error_pages import render_with_refusal
 from shop.infra.refusals import Busy, NotSignedIn, Refusal, Unavailable
-from shop.orders.models import Order
+from shop.orders.models import Order, Status
+from shop.orders.refusals import LimitReached
+from shop.orders.steps import orders_of
+from shop.payments.starting import payment_is_in_doubt
 from shop.snapshots.availability import Availability
 from shop.snapshots.reading import read_snapshot
 from shop.snapshots.store import key_digest
 from shop.waiting.line import State
 from shop.waiting.room import find_place
 
-from .basket import keep_basket, read_basket
-from .buy_form import BuyForm, key_of
-from .shelf import cached_pictures
+from .basket import keep_basket, read_basket, take_from_basket
+from .buy_form import BuyForm, suffix_of
+from .buy_links import LONGEST_QUERY, Wanted, buy_url, key_in, key_of, query_for, wanted_in, whole_number
+from .holds import may_have_a_hold, own_hold
+from .limits import already_ordered, over_the_limit
+from .pictures import cached_pictures
+from .ways_on import entry_url, not_in_sale, order_again_url, takes_entries
 from .words import QUEUE_WORDS
+
+
+class LineWithdrawn(Refusal):
+    code = "withdrawn"
+    message = gettext_noop("Nothing was ordered. Check what is left below, and confirm again.")
 
 
 @never_cache
@@ -35,75 +51,138 @@ def buy(request: HttpRequest, slug: str) -> HttpResponse:
     try:
         return _buy(request, slug, Identity.from_session(request.session))
     except NotSignedIn:
-        return redirect_to_login(request.get_full_path())
+        return redirect_to_login(reverse("buy", args=[slug], query=_query_to_pass_on(request, slug)))
 
 
 def _buy(request: HttpRequest, slug: str, buyer: Identity) -> HttpResponse:
-    key = key_of(request)
+    key, wanted = key_of(request), wanted_in(request.GET)
+    is_redraw = "remove" in request.POST or "update" in request.POST
     availability = read_snapshot(
         slug,
-        skus=request.GET.getlist("sku")[:MOST_LINES],
+        skus=[each.sku for each in wanted if each.sku],
         digest=key_digest(buyer.user_id, key),
-        to_order=request.method == "POST",
+        to_order=request.method == "POST" and not is_redraw,
     )
-    form, refusal = BuyForm(request, availability), None
-    if form.is_valid():
+    sale, form, refusal = availability.sale, BuyForm(request, wanted, availability), None
+    if is_redraw:
+        return _redraw(request, form)
+    if form.lines and not form.asks_for_what_is_gone and form.is_valid():
         try:
-            return _place(request, OrderRequest(buyer, slug, key, form.quantities), availability)
+            return _place(request, buyer, form, availability)
         except (NotSignedIn, Busy, Unavailable):  # Each has a page of its own, and the last two try again.
             raise
         except Refusal as error:
             refusal = error
     elif availability.may_have_ordered and (order := _order_made(buyer, key)):
-        # They went back. A redirect would trap the Back button.
         buyer.confirm()
-        return render_with_refusal(request, "storefront/ordered.html", {"order": order}, None)
+        return _went_back(request, order)
+    elif form.asks_for_what_is_gone:
+        refusal = LineWithdrawn()
 
+    if not form.lines:
+        return not_in_sale(request, sale, form.names_of_gone)
+    if takes_entries(sale):
+        return redirect(entry_url(sale.slug, form.lines[0].sku))
     # Only now: a repeat of an order that was placed gets that order, even after the turn.
-    place = find_place(availability, buyer) if availability.sale.queue_rate else None
+    place = find_place(availability, buyer) if sale.queue_rate else None
     if place and place.state != State.ADMITTED:
-        return redirect(reverse("waiting_room", args=[slug], query=request.GET))
-    if not key and not form.is_bound:
+        return redirect(reverse("waiting_room", args=[sale.slug], query=_query_to_pass_on(request, slug)))
+    if not form.is_bound and (not key or len(request.META["QUERY_STRING"]) > 2 * LONGEST_QUERY):
         # In the address, so that Back and a reload show this same form, and not a new one that makes a new order.
-        query = request.GET.copy()
-        query["key"] = uuid.uuid4().hex
-        return redirect(reverse("buy", args=[slug], query=query))
+        query = _query_to_pass_on(request, slug)
+        query["key"] = key or uuid.uuid4().hex
+        return redirect(reverse("buy", args=[sale.slug], query=query))
 
+    pictures = cached_pictures(line.offer.id for line in form.lines)
+    for line in form.lines:
+        line.picture = pictures.get(line.offer.id)
     context = {
-        "sale": availability.sale,
-        "sale_state": availability.sale.state(timezone.now()),
+        "sale": sale,
+        "sale_state": sale.state(timezone.now()),
         "form": form,
-        "lines": _lines(form, availability),
         "place": place,
+        "turn_left": place and place.turn_left,
         "queue_words": QUEUE_WORDS,
+        **_what_is_in_the_way(buyer, form, refusal),
     }
     return render_with_refusal(request, "storefront/buy.html", context, refusal)
 
 
-def _place(request: HttpRequest, wanted: OrderRequest, availability: Availability) -> HttpResponse:
+def _place(request: HttpRequest, buyer: Identity, form: BuyForm, availability: Availability) -> HttpResponse:
+    wanted = OrderRequest(
+        buyer,
+        availability.sale.slug,
+        form.cleaned_data["key"],
+        form.quantities,
+        prices=form.prices_seen,
+        shipping_fee=form.fee_seen,
+    )
     try:
         placed = place_order(wanted, availability)
     except KeyReused:  # They went back and changed the quantity: show the order that this form made.
-        return redirect(_order_made(wanted.buyer, wanted.key) or "orders")
-    ordered = {line.offer_id for line in placed.lines}
-    rest = {offer_id: units for offer_id, units in read_basket(request).items() if offer_id not in ordered}
-    return keep_basket(request, redirect(placed.order), rest)
+        return redirect(_order_made(buyer, wanted.key) or "orders")
+    return take_from_basket(request, redirect(placed.order), placed.order, placed.lines)
 
 
 def _order_made(buyer: Identity, key: str) -> Order | None:
-    return Order.objects.filter(customer_id=buyer.user_id, idempotency_key=key).first()
+    return orders_of(buyer.user_id).filter(idempotency_key=key).first()
 
 
-def _lines(form: BuyForm, availability: Availability) -> list[dict[str, object]]:
-    offers = {sku: availability.offers[sku] for sku in form.field_names}
-    pictures = cached_pictures(offer.product_id for offer in offers.values())
-    return [
-        {
-            "sku": sku,
-            "offer": offer,
-            "level": availability.levels[sku],
-            "image": pictures.get(offer.product_id),
-            "quantity": form[form.field_names[sku]],
-        }
-        for sku, offer in offers.items()
+def _went_back(request: HttpRequest, order: Order) -> HttpResponse:
+    """A redirect would trap the Back button."""
+    is_in_doubt = order.current_status in {Status.CANCELLED, Status.EXPIRED} and payment_is_in_doubt(order)
+    context = {"order": order, "is_in_doubt": is_in_doubt, "order_again": not is_in_doubt and order_again_url(order)}
+    return render_with_refusal(request, "storefront/ordered.html", context, None)
+
+
+def _redraw(request: HttpRequest, form: BuyForm) -> HttpResponse:
+    """The form with its new total. A line that is dropped leaves the basket too."""
+    removed = request.POST.get("remove")
+    dropped = {line.offer.id for line in form.lines if line.quantity.name == removed or line.units == 0}
+    rest = [Wanted(line.sku, line.offer.id, line.units or 1) for line in form.lines if line.offer.id not in dropped]
+    target = buy_url(form.sale.slug, rest, key_in(request.GET)) if rest else reverse("sale", args=[form.sale.slug])
+    return keep_basket(request, redirect(target), read_basket(request) | dict.fromkeys(dropped, 0))
+
+
+def _query_to_pass_on(request: HttpRequest, slug: str) -> QueryDict:
+    """The page's own, with the quantities that were typed, and short enough for a redirect."""
+    query, wanted = request.GET.copy(), wanted_in(request.GET)
+    typed = [
+        each._replace(units=whole_number(request.POST.get(f"quantity{suffix_of(number)}", "")) or each.units)
+        for number, each in enumerate(wanted, 1)
     ]
+    if typed != wanted:
+        query.setlist("units", [str(each.units) for each in typed])
+    if len(query.urlencode()) <= LONGEST_QUERY:
+        return query
+    skus = [each.sku for each in typed if each.sku]
+    ids = {sku: offer.id for sku, offer in read_snapshot(slug, skus=skus).offers.items()} if skus else {}
+    lines = [each._replace(offer_id=ids.get(each.sku, each.offer_id)) for each in typed]
+    code = {"code": query["code"]} if 0 < len(query.get("code", "")) <= 100 else {}
+    return QueryDict(urlencode({**query_for(lines, key_in(query)), **code}, doseq=True), mutable=True)
+
+
+def _what_is_in_the_way(buyer: Identity, form: BuyForm, refusal: Refusal | None) -> dict[str, Any]:
+    """Mark the lines that cannot be ordered. The crowd that finds nothing left costs no query of its own."""
+    sale, lines = form.sale, [(line.offer, line.units or 0) for line in form.lines]
+    excess, is_at_limit = over_the_limit(lines, sale.limit, {}), isinstance(refusal, LimitReached)
+    if is_at_limit and not excess.messages:  # So PostgreSQL refused, and has confirmed the buyer.
+        excess = over_the_limit(lines, sale.limit, already_ordered(buyer.user_id, [sale.id])[sale.id])
+    else:
+        is_at_limit = False
+
+    held = []
+    for line in form.lines:
+        is_short = line.level.available < (line.units or 0)
+        if line.offer.id in excess.offer_ids:
+            line.problem = _("Over the limit")
+        elif is_short and line.level.available:
+            line.problem = _("There are not that many left.")
+        elif is_short:
+            line.problem = _("This cannot be ordered now.")
+        if (is_short and line.level.held) or line.offer.id in excess.offer_ids:
+            held.append(line.offer.product_id)
+    if refusal and refusal.code == "all_held" and not held:  # It went after the snapshot was read.
+        held = [line.offer.product_id for line in form.lines]
+    looks = held and (is_at_limit or may_have_a_hold(buyer, sale.id))
+    return {"excess": excess.messages, "own_hold": own_hold(buyer, sale.id, held) if looks else None}

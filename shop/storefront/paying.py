@@ -15,6 +15,7 @@ from django.views.decorators.cache import never_cache
 
 from shop.accounts.identity import SignedIn
 from shop.accounts.models import User
+from shop.eligibility.lapses import is_last_chance
 from shop.infra.error_pages import render_with_refusal
 from shop.infra.refusals import Invalid, RateLimited, Refusal
 from shop.orders.addresses import AddressForm
@@ -31,7 +32,10 @@ from shop.pricing.models import DiscountCode
 from shop.pricing.notices import known_rates
 from shop.pricing.totals import TotalChanged, previewed
 
-from .shelf import cached_pictures
+from .holds import remember_hold
+from .pictures import cached_pictures
+from .typed_address import forget_address, keep_address, kept_address, sign_in_keeping_address, typed_in
+from .ways_on import order_again_url
 
 
 class PaymentForm(forms.Form):
@@ -45,8 +49,8 @@ class PaymentForm(forms.Form):
     )
     total = forms.IntegerField(required=False)  # The one that the buyer was shown.
 
-    def __init__(self, request: SignedIn, order: Order) -> None:
-        super().__init__(request.POST or None, initial={"discount_code": order.discount_code})
+    def __init__(self, request: SignedIn, order: Order, kept: dict[str, str] | None) -> None:
+        super().__init__(request.POST or None, initial={"discount_code": order.discount_code} | (kept or {}))
         self.request, self.order = request, order
         self.code: DiscountCode | None = None
 
@@ -64,33 +68,38 @@ class PaymentForm(forms.Form):
 
 
 @never_cache
-@login_required
+@sign_in_keeping_address
 def order(request: SignedIn, order_id: UUID) -> HttpResponse:
     refusal: Refusal | None = None
     order = find_order(order_id=order_id, customer_id=request.user.pk)
     lines, context = order.lines.all(), {}
     if order.current_status == Status.HELD:
-        form, payment_form = _address_form(request, order), PaymentForm(request, order)
+        kept = kept_address(request, order)
+        form, payment_form = _address_form(request, order, kept), PaymentForm(request, order, kept)
         try:
             if payment_form.is_valid() and form.is_valid():
-                return _pay(request, order, form.instance, payment_form)
+                return forget_address(request, _pay(request, order, form.instance, payment_form))
         except Refusal as error:
             refusal = error
             order = find_order(order_id=order_id, customer_id=request.user.pk)  # It may have ended meanwhile.
         if order.current_status == Status.HELD:
             try:
-                order = _as_typed(request, order, list(lines), form, payment_form)
+                if request.method == "POST" or kept or not hasattr(order, "address"):
+                    order = _as_typed(order, list(lines), form, payment_form)
             except Refusal as error:  # A rule will not have this address.
                 refusal = refusal or error
             context = {"form": form, "payment_form": payment_form} | _what_may_change(order, form)
+            context["is_last_chance"] = is_last_chance(order)
     elif request.POST:
         refusal = WrongState(order.current_status, "paid for")
 
-    versions, pictures = current_versions(), cached_pictures(line.product_id for line in lines)
-    context |= {"order": order, "sale": order.sale, "lines": [(line, pictures.get(line.product_id)) for line in lines]}
+    versions, pictures = current_versions(), cached_pictures(line.offer_id for line in lines)
+    context |= {"order": order, "sale": order.sale, "lines": [(line, pictures.get(line.offer_id)) for line in lines]}
     context |= {"terms_id": versions.get("terms"), "written_pages": set(versions)}
     context |= _money_under_way(order)
-    return render_with_refusal(request, "storefront/order.html", context, refusal)
+    context["order_again"] = not context.get("is_in_doubt") and order_again_url(order)
+    page = remember_hold(request, render_with_refusal(request, "storefront/order.html", context, refusal), order)
+    return keep_address(request, page, order.id) if context["order_again"] else page
 
 
 @never_cache
@@ -107,7 +116,7 @@ def back_from_gateway(request: SignedIn, order_id: UUID) -> HttpResponse:
 
 
 @never_cache
-@login_required
+@sign_in_keeping_address
 def change_address(request: SignedIn, order_id: UUID) -> HttpResponse:
     order, refusal = find_order(order_id=order_id, customer_id=request.user.pk), None
     if order.current_status == Status.HELD:
@@ -117,7 +126,7 @@ def change_address(request: SignedIn, order_id: UUID) -> HttpResponse:
     except Refusal as error:
         messages.error(request, error.message)
         return redirect(order)
-    form = _address_form(request, order)
+    form = _address_form(request, order, kept_address(request, order))
     if form.is_valid():
         try:
             correct_address(order_id=order_id, address=form.instance)
@@ -125,7 +134,7 @@ def change_address(request: SignedIn, order_id: UUID) -> HttpResponse:
             refusal = error
         else:
             messages.success(request, _("The address is changed."))
-            return redirect(order)
+            return forget_address(request, redirect(order))
     return render_with_refusal(request, "storefront/order_address.html", {"order": order, "form": form}, refusal)
 
 
@@ -150,11 +159,11 @@ def _money_under_way(order: Order) -> dict[str, Any]:
     }
 
 
-def _address_form(request: SignedIn, order: Order) -> AddressForm:
-    address, data, initial = getattr(order, "address", None), request.POST or None, None
+def _address_form(request: SignedIn, order: Order, kept: dict[str, str] | None) -> AddressForm:
+    address, data, initial = getattr(order, "address", None), request.POST or None, kept
     if "update" in request.POST:  # They are still filling it in, so nothing is wrong yet.
-        data, initial = None, {name: request.POST.get(name, "").replace("\0", "") for name in ADDRESS_FIELDS}
-    elif data is None and address is None:
+        data, initial = None, dict.fromkeys(ADDRESS_FIELDS, "") | typed_in(request)
+    elif data is None and address is None and kept is None:
         initial = _last_address(request.user, order.sale.ships_to)
     return AddressForm(data, sale=order.sale, instance=address, initial=initial)
 
@@ -178,12 +187,8 @@ def _pay(request: SignedIn, order: Order, address: Address, form: PaymentForm) -
         return redirect(order)
 
 
-def _as_typed(
-    request: SignedIn, order: Order, lines: list[OrderLine], form: AddressForm, payment_form: PaymentForm
-) -> Order:
+def _as_typed(order: Order, lines: list[OrderLine], form: AddressForm, payment_form: PaymentForm) -> Order:
     """The order with the total that the forms would give it. Nothing is saved."""
-    if request.method != "POST" and hasattr(order, "address"):
-        return order
     address = form.so_far()
     if address is None and payment_form.code is None:
         return order

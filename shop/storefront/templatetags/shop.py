@@ -16,7 +16,9 @@ from django.utils import dateformat, timezone
 from django.utils.encoding import escape_uri_path
 from django.utils.html import format_html, json_script
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
 
+from shop.catalog.models import ProductImage, Variant
 from shop.catalog.money import format_money
 from shop.infra.brand import Brand
 from shop.inventory.models import Stock
@@ -64,12 +66,10 @@ def sum_of_totals(lines: Iterable[Any]) -> int:
 
 
 @register.filter
-def cost_as_filled_in(lines: Iterable[dict[str, Any]]) -> int | None:
-    """Of the buy form's lines. None if a quantity is not a number."""
-    typed = [(line["offer"].price, str(line["quantity"].value())) for line in lines]
-    if all(re.fullmatch(r"[0-9]{1,6}", quantity) for _price, quantity in typed):
-        return sum(price * int(quantity) for price, quantity in typed)
-    return None
+def picture(variant: Variant) -> ProductImage | None:
+    """Its own, or else its product's first. Prefetch the product's images."""
+    images = list(variant.product.images.all())
+    return next((image for image in images if image.id == variant.image_id), images[0] if images else None)
 
 
 @register.simple_tag
@@ -102,7 +102,9 @@ def from_now(seconds: int) -> datetime:
 
 
 @register.filter
-def stock_text(level: Level | Stock) -> str:
+def stock_text(level: Level | Stock, sale: Sale | SaleTerms | None = None) -> str:
+    if level.available and sale and sale.hides_counts:
+        return _("In stock")
     if level.available:
         return WORDS["left"] % {"count": level.available}
     return str(WORDS["all_held" if level.held else "sold_out"])
@@ -147,6 +149,12 @@ def icon(name: str) -> SafeString:
     return format_html(
         '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("storefront/icons.svg"), name
     )
+
+
+@register.simple_tag
+@cache
+def script(path: str) -> SafeString:
+    return format_html('<script type="module" src="{}"></script>', static(path))
 
 
 @register.filter

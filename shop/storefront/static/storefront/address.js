@@ -42,6 +42,11 @@ function follow(field, fresh) {
 
 const watched = "placeMatters" in form.dataset ? ["country", "region", "postal_code"] : ["country"];
 form.addEventListener("change", ({ target }) => watched.includes(target.name) && update());
+// The server keeps an address that comes too late, for the next order.
+addEventListener("timeup", (event) => {
+  event.preventDefault();
+  update().finally(() => location.replace(location.pathname));
+});
 form.addEventListener("submit", (event) => {
   if (event.submitter?.name !== "update") return latest?.abort();
   event.preventDefault();

@@ -44,8 +44,22 @@ function draw() {
   if (!sale) return;
 
   const offers = offersBySku(sale), cells = [...form.querySelectorAll("[data-sku]")];
-  for (const cell of cells) write(cell, stockText(offers.get(cell.dataset.sku)));
-  form.querySelector("button.large").disabled = state !== "open" || cells.some(({ dataset }) => !offers.get(dataset.sku)?.available);
+  let lacksSome = false;
+  for (const cell of cells) {
+    const offer = offers.get(cell.dataset.sku), line = cell.closest("li");
+    write(cell, stockText(offer));
+    const waitlist = line.querySelector(".waitlist");
+    if (waitlist) waitlist.hidden = !offer || offer.available > 0;
+    const isGone = !offer?.available;
+    if (!isGone && "wasGone" in line.dataset) {
+      line.classList.remove("marked");
+      line.querySelector(".problem")?.remove();
+    }
+    if (isGone) line.classList.add("marked");
+    line.toggleAttribute("data-was-gone", isGone);
+    lacksSome ||= isGone && line.querySelector("input").valueAsNumber !== 0;
+  }
+  form.querySelector("button.large").disabled = state !== "open" || lacksSome;
 }
 
 function show(latest) {

@@ -11,7 +11,7 @@ function draw(timer) {
   // A second late, so that the server is sure to agree that the time is up.
   if (left < 0 && timer.dataset.then === "reload") {
     delete timer.dataset.then;
-    location.replace(location.pathname);
+    if (dispatchEvent(new Event("timeup", { cancelable: true }))) location.replace(location.pathname);
   }
   if (timer.hidden) return;
 
