@@ -3,7 +3,8 @@ import pytest
 from shop.orders.models import Order
 from tests.dashboard.staff import ORDERS, signed_in_as
 from tests.support.api import Shopper, problem
-from tests.support.selling import make_sale
+from tests.support.forms import form_of
+from tests.support.selling import make_buyer, make_sale
 
 
 @pytest.fixture
@@ -34,3 +35,13 @@ def test_a_bad_note_is_refused_by_name_and_none_is_needed(shopper):
         assert problem(response) == (422, "invalid")
         assert "gift_note" in response.text
     assert shopper.order().json()["gift_note"] == Order.objects.get().gift_note == ""
+
+
+def test_the_buy_form_asks_for_the_note_and_keeps_it_through_a_refusal(shopper, client):
+    client.force_login(make_buyer())
+    form = form_of(client.get(address := "/sales/drop/buy/?sku=A&key=k"))
+    assert form["gift_note"] == ""
+    assert "at most 200 characters" in client.post(address, form | {"gift_note": "x" * 201}).text
+    refused = client.post(address, form | {"gift_note": "Mẹ 🎁", "quantity": 2})
+    client.post(address, form_of(refused) | {"quantity": 1})
+    assert Order.objects.get().gift_note == "Mẹ 🎁"
