@@ -22,6 +22,9 @@ class LineIn(BaseModel):
 
 
 class OrderIn(BaseModel):
+    # The docs page would otherwise make up a SKU from its pattern.
+    model_config = {"json_schema_extra": {"examples": [{"lines": [{"sku": "CONSOLE", "quantity": 1}]}]}}
+
     lines: Annotated[list[LineIn], Field(min_length=1, max_length=MOST_LINES)]
 
 

@@ -18,7 +18,7 @@ from .auth import SessionCookie, SessionToken
 DESCRIPTION = """
 Amounts are integers of the currency's smallest unit. Errors are `application/problem+json` with a stable `code`.
 
-Sign in with the shop's own page, or POST `{"email", "password"}` to `/api/auth/app/v1/auth/login`
+Sign in with [the shop's own page](/accounts/login/), or POST `{"email", "password"}` to `/api/auth/app/v1/auth/login`
 and send the reply's `meta.session_token` as `X-Session-Token`.
 """
 
