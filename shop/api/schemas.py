@@ -19,6 +19,7 @@ from shop.orders.sums import Kind
 class LineIn(BaseModel):
     sku: Annotated[str, Field(min_length=1, max_length=SKU_LENGTH, pattern=r"^[^\x00-\x1f]+$")]
     quantity: Annotated[int, Field(ge=1, le=MOST_OF_A_LINE, strict=True)]
+    price: Annotated[int | None, Field(ge=0, strict=True, description="The one that the buyer saw.")] = None
 
 
 class OrderIn(BaseModel):
@@ -26,6 +27,7 @@ class OrderIn(BaseModel):
     model_config = {"json_schema_extra": {"examples": [{"lines": [{"sku": "CONSOLE", "quantity": 1}]}]}}
 
     lines: Annotated[list[LineIn], Field(min_length=1, max_length=MOST_LINES)]
+    shipping_fee: Annotated[int | None, Field(ge=0, strict=True, description="The one that the buyer saw.")] = None
 
 
 class LineOut(BaseModel):

@@ -17,9 +17,9 @@ from . import PASSWORD
 BATCH = 2000
 
 
-def create_people(emails: Sequence[str], **fields: bool) -> list[User]:
+def create_people(emails: Sequence[str], password: str = PASSWORD, **fields: bool) -> list[User]:
     """Accounts with a verified email."""
-    password = make_password(PASSWORD) if emails else ""  # Once: hashing is slow on purpose.
+    password = make_password(password) if emails else ""  # Once: hashing is slow on purpose.
     users = []
     for batch in batched(emails, BATCH):
         made = User.objects.bulk_create(User(email=email, password=password, **fields) for email in batch)

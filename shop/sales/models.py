@@ -1,6 +1,6 @@
 from datetime import UTC, datetime
 from enum import StrEnum
-from typing import Self
+from typing import Any, Self
 
 from django.contrib.postgres.fields import ArrayField
 from django.core.exceptions import ValidationError
@@ -17,6 +17,7 @@ from .countries import countries
 LONGEST_HOLD = 23 * 60 * 60  # A Stripe Checkout page lasts less than a day.
 SLOWEST_QUEUE, FASTEST_QUEUE = 0.001, 100_000
 LONGEST_TURN = 60 * 60
+OFFER_SECONDS = 12 * 60 * 60  # Its mail may come while they sleep.
 # When a sale counts as published if nobody said. It is past on every node's clock, which "now" might not be.
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -90,7 +91,8 @@ class Sale(models.Model):
         null=True,
         blank=True,
         validators=[MinValueValidator(1)],
-        help_text="A customer who lets this many holds lapse in a day must wait to order again. Empty is no limit.",
+        help_text="A customer who lets this many holds lapse in a day, or cancels them late, must wait to order again. "
+        "Empty is no limit.",
     )
     queue_rate = models.FloatField(
         null=True,
@@ -116,6 +118,12 @@ class Sale(models.Model):
         default=False,
         db_default=False,
         help_text="Units that come back are offered to those on the list, in order.",
+    )
+    offer_seconds = models.PositiveIntegerField(
+        default=OFFER_SECONDS,
+        db_default=OFFER_SECONDS,
+        validators=[MinValueValidator(1), MaxValueValidator(LONGEST_HOLD)],
+        help_text="How long a raffle's winner, or the next on a waiting list, has to pay.",
     )
     needs_code = models.BooleanField(
         "only with an access code or an invitation",
@@ -144,6 +152,15 @@ class Sale(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def save(self, *, update_fields: Any = None, **options: Any) -> None:
+        """An address that shoppers may know goes on leading here. A draft's is forgotten."""
+        if self.pk and (update_fields is None or "slug" in update_fields):
+            known = Sale.objects.published().filter(pk=self.pk).values_list("former_slugs", "slug").first()
+            if known:
+                self.former_slugs = [slug for slug in (*known[0], known[1]) if slug != self.slug]
+                update_fields = update_fields and [*update_fields, "former_slugs"]
+        super().save(update_fields=update_fields, **options)
+
     def get_absolute_url(self) -> str:
         return reverse("sale", args=[self.slug])
 
@@ -152,6 +169,10 @@ class Sale(models.Model):
             raise ValidationError({"ends_at": "A sale must end after it starts."})
         if self.asks_challenge and not self.queue_rate:
             raise ValidationError({"asks_challenge": "A challenge needs a waiting room. Give an admission rate too."})
+        if self.draws_at and self.queue_rate:
+            raise ValidationError({"draws_at": "A raffle has no waiting room: the order of entering does not count."})
+        if self.draws_at and self.starts_at and self.draws_at <= self.starts_at:
+            raise ValidationError({"draws_at": "Entries run from the start until the draw, so it must be later."})
 
     @property
     def state(self) -> SaleState:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from shop.sales.models import LONG_AGO, SaleState
+from shop.sales.models import LONG_AGO, OFFER_SECONDS, SaleState
 
 
 class Level(NamedTuple):
@@ -12,6 +12,10 @@ class Level(NamedTuple):
     available: int
     held: int
     sold: int
+
+    def without_counts(self) -> "Level":
+        """Only whether some are left, all are held, or all are sold."""
+        return Level(0, min(self.available, 1), 0 if self.available else min(self.held, 1), 0)
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,7 @@ class SaleTerms:
     hides_counts: bool = False
     draws_at: datetime | None = None  # None unless the sale is a raffle.
     has_waitlist: bool = False
+    offer_seconds: int = OFFER_SECONDS
     needs_code: bool = False
     public_at: datetime | None = None
     refuses_throwaway_mail: bool = False
@@ -79,6 +84,13 @@ class Availability:
     def offers_in_order(self) -> list[tuple[str, OfferTerms]]:
         """With their SKUs, as staff added them."""
         return sorted(self.offers.items(), key=lambda item: item[1].id)
+
+    @property
+    def shown_levels(self) -> dict[str, Level]:
+        """What may reach a shopper."""
+        if self.sale.hides_counts:
+            return {sku: level.without_counts() for sku, level in self.levels.items()}
+        return self.levels
 
     @property
     def available(self) -> int:

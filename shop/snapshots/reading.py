@@ -10,7 +10,7 @@ from functools import partial
 
 from django.conf import settings
 from django.db import OperationalError
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 from redis import RedisError
 
@@ -39,25 +39,32 @@ def current_availability(slug: str) -> Availability:
     try:
         return read_snapshot(slug)
     except RedisError:
-        return replace(_fit_to_show(_load(slug)), without_redis=True)
+        availability = _load(slug) or ((moved := _moved_to(slug)) and _load(moved.slug)) or None
+        return replace(_fit_to_show(availability), without_redis=True)
+
+
+def preview_availability(sale: Sale) -> Availability:
+    """For staff: straight from the rows, since a draft has no snapshot."""
+    return _fit_to_show(_read_rows(Sale.objects.filter(pk=sale.pk)))
 
 
 def read_snapshot(slug: str, *, skus: Collection[str] = (), digest: str = "", to_order: bool = False) -> Availability:
     """`skus` spares reading the other offers, unless the sale has a waiting room, which admits by all of them.
 
     The same round trip looks for an idempotency key's `digest`, and spends the request's unspent rate limits.
+    A former address gives the sale too, so go on with the answer's slug.
     """
     if not SLUG.fullmatch(slug):
         raise store.NoSuchSale
-    deadline, read = (
-        time.monotonic() + WAIT_SECONDS,
-        partial(store.read, slug, skus=skus, digest=digest, to_order=to_order),
-    )
-    while not isinstance(answer := read(spend=take_unspent()), Availability):
+    deadline, read = time.monotonic() + WAIT_SECONDS, partial(store.read, skus=skus, digest=digest, to_order=to_order)
+    while not isinstance(answer := read(slug, spend=take_unspent()), Availability):
         if time.monotonic() > deadline:
             raise Busy
         if answer is None:
             time.sleep(0.01)
+            continue
+        if isinstance(answer, store.Moved):
+            slug = answer.slug
             continue
         try:
             _rebuild(slug, answer)
@@ -78,6 +85,9 @@ def _fit_to_show(availability: Availability | None) -> Availability:
 def _rebuild(slug: str, rebuild: store.Rebuild) -> None:
     now, keys = timezone.now(), None
     availability = _load(slug)
+    if availability is None and (moved := _moved_to(slug)):
+        store.redirect(slug, rebuild, moved)
+        return
     if availability and availability.sale.has_lapsed_holds(now):
         # So that the page shows their units again with every worker down. Trouble here must not stop the sale.
         with suppress(OperationalError, OutOfStock):
@@ -100,11 +110,20 @@ def _next_keys(sale_id: int, *, since: datetime | None, now: datetime) -> store.
     return store.Keys([store.key_digest(customer, key) for customer, key, _ in rows], until, more_to_come)
 
 
+def _moved_to(slug: str) -> store.Moved | None:
+    sales = Sale.objects.published().filter(former_slugs__contains=[slug]).order_by("-starts_at")
+    return store.Moved(current) if (current := sales.values_list("slug", flat=True).first()) else None
+
+
 def _load(slug: str) -> Availability | None:
+    """A draft is left out here, so Redis, and all that reads it, knows no more of one than of a mistyped address."""
+    return _read_rows(Sale.objects.published().filter(slug=slug))
+
+
+def _read_rows(sales: QuerySet[Sale]) -> Availability | None:
     revision = time.time_ns() // 1000  # Used only while Redis, which keeps the real one, is away.
     next_lapse = Order.objects.held().filter(sale=OuterRef("id")).order_by("expires_at").values("expires_at")[:1]
     currency = PriceCurrency.objects.values("code")
-    sales = Sale.objects.published().filter(slug=slug)
     sales = sales.annotate(next_lapse=Subquery(next_lapse), currency=Subquery(currency))
     terms = sales.values(*SaleTerms.__annotations__).first()
     if terms is None:

@@ -61,6 +61,13 @@ class Rebuild:
 
 
 @dataclass(frozen=True)
+class Moved:
+    """What is kept under a sale's former address."""
+
+    slug: str
+
+
+@dataclass(frozen=True)
 class Keys:
     """The digests of a batch of orders. With it, Redis has those of all orders before `until`."""
 
@@ -75,7 +82,7 @@ def key_digest(customer_id: int, key: str) -> str:
 
 def read(
     slug: str, *, skus: Collection[str] = (), digest: str = "", to_order: bool = False, spend: Allowances | None = None
-) -> Availability | Rebuild | None:
+) -> Availability | Moved | Rebuild | None:
     """Some of the sale's offers, or all. None means that another process is rebuilding it."""
     wanted = json.dumps([REBUILD_EVERY_MS, USABLE_FOR_MS, terms_of(spend or {}), digest, to_order, list(skus)])
     reply = json.loads(_READ(state_redis(), [*_keys(slug), *(spend or ())], [wanted]).decode())
@@ -90,6 +97,8 @@ def read(
     if "rebuild" in reply:
         keys_until = datetime.fromtimestamp(float(fields["marked_until"]), UTC) if "marked_until" in fields else None
         return Rebuild(int(reply["rebuild"]), sale.id if sale else None, keys_until, _of_kind("level", fields))
+    if "moved_to" in fields:
+        return Moved(fields["moved_to"])
     if sale is None:
         raise NoSuchSale
     offers = {sku: _offer_in(text) for sku, text in _of_kind("offer", fields).items()}
@@ -117,6 +126,11 @@ def replace(slug: str, rebuild: Rebuild, availability: Availability | None, keys
         fields |= {"selling": "1"} if is_selling else {}
     before = {f"level:{sku}": text for sku, text in rebuild.levels.items()}
     _change(_REPLACE, slug, rebuild.started, keep, *map(json.dumps, (fields, before, keys.digests if keys else [])))
+
+
+def redirect(slug: str, rebuild: Rebuild, moved: Moved) -> None:
+    fields = {"sale": "", "moved_to": moved.slug}
+    _change(_REPLACE, slug, rebuild.started, KEEP_UNKNOWN_SECONDS, json.dumps(fields), "{}", "[]")
 
 
 def report_failure(slug: str) -> None:

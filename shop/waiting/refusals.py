@@ -30,7 +30,7 @@ class EmailNotVerified(Refusal):
 class TooManyLapses(Refusal):
     code, status = "too_many_lapses", 403
     message = gettext_noop(
-        "Too many of your orders in this sale ran out of time unpaid, so you cannot order again for a day."
+        "Too many of your orders in this sale were left unpaid, so you cannot order again for a day."
     )
 
 

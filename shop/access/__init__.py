@@ -1,0 +1,1 @@
+"""Sales that need an access code or an invitation. Start at `granting.py`."""
