@@ -1,3 +1,4 @@
+from django.conf import settings  # shop-only
 from django.contrib import admin
 from django.urls import include, path
 
@@ -14,6 +15,11 @@ urlpatterns = [
     path("accounts/", include("shop.accounts.urls")),
     path("admin/", admin.site.urls),
 ]
+
+# shop-only: begin
+if settings.STAGING_MODE:
+    urlpatterns.append(path("staging/", include("shop.staging.urls")))
+# shop-only: end
 
 handler400 = "shop.infra.error_pages.bad_request"
 handler403 = "shop.infra.error_pages.forbidden"

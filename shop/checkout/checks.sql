@@ -43,7 +43,11 @@ CREATE OR REPLACE FUNCTION check_order(
 BEGIN
     -- The snapshot may not know yet what staff have done.
     PERFORM refuse(CASE WHEN published_at <= moment THEN 'not_open' ELSE 'not_found' END) FROM sales_sale
-    WHERE id = sale AND (paused OR moment < starts_at OR moment >= ends_at OR (published_at <= moment) IS NOT TRUE);
+    WHERE id = sale AND (
+        paused OR moment < starts_at OR moment >= ends_at OR (published_at <= moment) IS NOT TRUE
+        -- A raffle's units are its entrants' first. The draw sets aside what they need in the commit that marks it.
+        OR (draws_at IS NOT NULL AND NOT EXISTS (SELECT FROM entries_draw WHERE sale_id = sale AND drawn_at IS NOT NULL))
+    );
     PERFORM refuse('withdrawn') FROM sales_offer WHERE id = ANY(offers) AND withdrawn_at IS NOT NULL;
     PERFORM check_eligible(customer, sale, lapse_limit, moment);
     PERFORM check_limit(customer, sale, products, most, moment);

@@ -32,6 +32,8 @@ def precheck(availability: Availability, request: OrderRequest) -> None:
     sale, quantities, now = availability.sale, request.quantities, timezone.now()
     if reason := NOT_OPEN.get(sale.state(now)):
         raise NotOpen(_(reason))
+    if sale.draws_at and now < sale.draws_at:
+        raise NotOpen(_("This sale is a raffle. Enter it for a chance to buy."))
     check_buyer(availability, request)
 
     by_product: dict[int, int] = defaultdict(int)

@@ -18,7 +18,7 @@ LOOKING = [
 ]
 RUNNING = [
     *("catalog.*", "sales.*", "pages.*", "pricing.*", "warehouse.*", "inventory.add_stockadjustment"),
-    *("jobs.view_jobrun", "outbox.view_outboxmessage"),
+    *("jobs.view_jobrun", "outbox.view_outboxmessage", "orders.cancel_order"),
 ]
 
 ROLES = {
@@ -27,7 +27,9 @@ ROLES = {
         "also sets up products, pages, prices, webhooks and sales, and runs them", [*LOOKING, *RUNNING]
     ),
     "Fulfilment": Role("looks, corrects addresses, and ships orders", [*LOOKING, "orders.fulfil_order"]),
-    "Refunds": Role("looks, and refunds orders", [*LOOKING, "orders.refund_order"]),
+    "Refunds": Role(
+        "looks, cancels holds, and refunds orders", [*LOOKING, "orders.cancel_order", "orders.refund_order"]
+    ),
 }
 
 

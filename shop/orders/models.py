@@ -122,7 +122,11 @@ class Order(models.Model):
             models.Index(fields=["sale", "created_at"], name="orders_of_a_sale"),
             models.Index(fields=["sale", "expires_at"], condition=models.Q(status="held"), name="holds_of_a_sale"),
         ]
-        permissions = [("fulfil_order", "Can mark an order fulfilled"), ("refund_order", "Can refund an order")]
+        permissions = [
+            ("fulfil_order", "Can mark an order fulfilled"),
+            ("refund_order", "Can refund an order"),
+            ("cancel_order", "Can cancel a hold or remove an entry"),
+        ]
 
     def __str__(self) -> str:
         return f"Order {self.number}"

@@ -28,7 +28,7 @@ class Country:
 
     def region_code(self, text: str) -> str | None:
         """From a code or a name, however it is typed. Any text will do in a country with no list."""
-        return self.spellings.get(_plain(text)) if self.regions else text
+        return self.spellings.get(plain(text)) if self.regions else text
 
     def postal_code(self, text: str, region: str = "") -> str | None:
         """Tidied, or None if there is no such code in the country or region."""
@@ -61,12 +61,12 @@ def country(code: str) -> Country:
     spellings: dict[str, str] = {}
     regions, latin_regions = {}, {}
     for key, name, latin_name, iso_code in zip_longest(keys, names, latin_names, iso_codes, fillvalue=""):
-        if latin_name and not _plain(key).isascii():
+        if latin_name and not plain(key).isascii():
             latin_regions[key] = latin_name
         regions[key] = latin_regions.get(key) or name or key
-        spellings |= {_plain(each): key for each in (iso_code, f"{code}-{iso_code}") if iso_code}
-    spellings |= {_plain(name): key for key, name in rules.country_area_choices if key in regions}
-    spellings |= {_plain(key): key for key in regions}
+        spellings |= {plain(each): key for each in (iso_code, f"{code}-{iso_code}") if iso_code}
+    spellings |= {plain(name): key for key, name in rules.country_area_choices if key in regions}
+    spellings |= {plain(key): key for key in regions}
     order = i18naddress.get_field_order({"country_code": code}, latin=True)
     return Country(
         code=code,
@@ -93,7 +93,7 @@ def _column(data: dict[str, Any], name: str) -> list[str]:
     return str(data[f"sub_{name}"]).split("~") if f"sub_{name}" in data else []
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Without case, accents, spaces or punctuation."""
     letters = unicodedata.normalize("NFKD", text.casefold().replace("đ", "d").replace("\u0131", "i"))
     return "".join(each for each in letters if each.isalnum())

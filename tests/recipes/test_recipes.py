@@ -10,7 +10,7 @@ from .conftest import Project
 from .page import edit, follow
 
 RECIPES = [
-    *("rebrand", "order-field", "pricing-rule", "warehouse"),
+    *("rebrand", "order-field", "pricing-rule", "buying-rule", "warehouse"),
     *("scheduled-job", "lock", "checkout-strategy", "payment-gateway"),
 ]
 

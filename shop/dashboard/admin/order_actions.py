@@ -9,13 +9,13 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils import timezone
 
-from shop.infra.refusals import Refusal
 from shop.orders.models import Order
 from shop.orders.steps import OrderChanged, fulfil_order
 
 from . import order_refunds, order_warehouse
+from .order_cancelling import cancel_holds
 from .order_export import FORMS, download
-from .order_seen import MOST_AT_ONCE, seen_at
+from .order_seen import MOST_AT_ONCE, do_each, seen_at
 
 
 @admin.action(description="Send to the warehouse", permissions=["fulfil"])
@@ -32,7 +32,7 @@ def fulfil(page: admin.ModelAdmin, request: HttpRequest, orders: QuerySet[Order]
 
     shown = seen_at(request)
     if _few_enough(request, orders):
-        _do_each(page, request, orders, step, "Fulfilled")
+        do_each(page, request, orders, step, "Fulfilled")
 
 
 @admin.action(description="Refund", permissions=["refund"])
@@ -41,9 +41,14 @@ def refund(page: admin.ModelAdmin, request: HttpRequest, orders: QuerySet[Order]
         return None
     if "confirmed" not in request.POST:
         return order_refunds.ask_about_the_rest(page, request, orders)
-    done = "Refunded and restocked" if "restock" in request.POST else "Refunded"
-    _do_each(page, request, orders, partial(order_refunds.refund_the_rest, request), done)
+    do_each(page, request, orders, partial(order_refunds.refund_the_rest, request), order_refunds.done(request))
     return None
+
+
+@admin.action(description="Cancel holds", permissions=["cancel"])
+def cancel(page: admin.ModelAdmin, request: HttpRequest, orders: QuerySet[Order]) -> None:
+    if _few_enough(request, orders):
+        cancel_holds(page, request, orders)
 
 
 def exporting(form: str) -> Any:
@@ -60,18 +65,3 @@ def _few_enough(request: HttpRequest, orders: QuerySet[Order]) -> bool:
     if too_many := is_unseen or orders.count() > MOST_AT_ONCE:
         messages.error(request, f"Choose at most {MOST_AT_ONCE} orders at a time.")
     return not too_many
-
-
-def _do_each(
-    page: admin.ModelAdmin, request: HttpRequest, orders: QuerySet[Order], step: Callable[..., None], done: str
-) -> None:
-    count = 0
-    for order in orders:
-        try:
-            step(order, partial(page.log_change, request, order, done))
-        except Refusal as refusal:
-            messages.warning(request, f"{order}: {refusal.message}")
-        else:
-            count += 1
-    if count:
-        messages.success(request, f"{done}: {count} of {len(orders)}.")

@@ -79,7 +79,9 @@ class PartForm(forms.Form):
         }
 
 
-def ask_about_the_rest(page: admin.ModelAdmin, request: HttpRequest, orders: QuerySet[Order]) -> HttpResponse:
+def ask_about_the_rest(
+    page: admin.ModelAdmin, request: HttpRequest, orders: QuerySet[Order], **to_cancel: QuerySet
+) -> HttpResponse:
     refunds, others, sums = [], [], dict[str, int]()
     for order in orders.prefetch_related("lines", "refunds"):
         try:
@@ -90,7 +92,8 @@ def ask_about_the_rest(page: admin.ModelAdmin, request: HttpRequest, orders: Que
             refunds.append((order, amount))
             sums[order.currency] = sums.get(order.currency, 0) + amount
     context = {
-        "title": "Refund",
+        "title": "Refund" if not any(to_cancel.values()) else "Cancel and refund" if refunds else "Cancel these",
+        **to_cancel,
         "refunds": refunds,
         "others": others,
         "sum": " and ".join(format_money(amount, currency) for currency, amount in sums.items()),
@@ -98,6 +101,10 @@ def ask_about_the_rest(page: admin.ModelAdmin, request: HttpRequest, orders: Que
         "action_field": "action" if "action" in request.POST else "CHANGE_FORM-action",
     }
     return render(request, "dashboard/confirm_refund.html", page.admin_site.each_context(request) | context)
+
+
+def done(request: HttpRequest) -> str:
+    return "Refunded and restocked" if "restock" in request.POST else "Refunded"
 
 
 def refund_the_rest(request: HttpRequest, order: Order, record: Callable[[], object]) -> None:

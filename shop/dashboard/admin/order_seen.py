@@ -3,16 +3,20 @@
 The list sends back when it was made and, if they are few enough for a step, the ids of all its orders.
 """
 
+from collections.abc import Callable, Collection
 from datetime import datetime
+from functools import partial
 from typing import Any
 from uuid import UUID
 
+from django.contrib import admin, messages
 from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import BadRequest
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
+from shop.infra.refusals import Refusal
 from shop.orders.models import Order
 
 MOST_AT_ONCE = 200  # Each order is a transaction of its own, and all must fit in one request.
@@ -49,3 +53,19 @@ def seen_at(request: HttpRequest) -> datetime | None:
         return datetime.fromisoformat(text).astimezone(timezone.get_default_timezone())
     except (ValueError, OverflowError):
         raise BadRequest("seen_at is not a time.") from None
+
+
+def do_each(
+    page: admin.ModelAdmin, request: HttpRequest, chosen: Collection[Any], step: Callable[..., None], done: str
+) -> None:
+    """Each by itself: one that has changed since staff saw it is named, and stops no other."""
+    count = 0
+    for each in chosen:
+        try:
+            step(each, partial(page.log_change, request, each, done))
+        except Refusal as refusal:
+            messages.warning(request, f"{each}: {refusal.message}")
+        else:
+            count += 1
+    if count:
+        messages.success(request, f"{done}: {count} of {len(chosen)}.")

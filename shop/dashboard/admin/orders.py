@@ -22,7 +22,7 @@ from shop.orders.steps import CONTESTED
 from shop.payments.refunding import can_be_refunded, units_left
 from shop.warehouse.models import Delivery
 
-from . import order_actions, order_refunds, order_steps, order_warehouse
+from . import order_actions, order_households, order_refunds, order_steps, order_warehouse
 from .order_export import FORMS, download
 from .order_list import BatchFilter, OrderPaginator, ShippingFilter, StatusFilter, search
 from .order_seen import RememberingList, all_that_was_listed
@@ -33,12 +33,17 @@ def _refund(page: admin.ModelAdmin, request: HttpRequest, order: Order) -> HttpR
     return order_actions.refund(page, request, page.get_queryset(request).filter(pk=order.pk))
 
 
+def _cancel(page: admin.ModelAdmin, request: HttpRequest, order: Order) -> None:
+    order_actions.cancel(page, request, page.get_queryset(request).filter(pk=order.pk))
+
+
 # The buttons on an order's page, each with the permission that it needs.
 STEPS: dict[str, tuple[str, Callable[..., HttpResponse | None]]] = {
     "fulfil": ("fulfil", order_steps.ship),
     "hand_over": ("fulfil", order_steps.hand_over),
     "take_back": ("fulfil", order_steps.take_back),
     "refund": ("refund", _refund),
+    "cancel": ("cancel", _cancel),
 }
 
 
@@ -57,11 +62,13 @@ class OrderAdmin(ReadOnly, admin.ModelAdmin):
     show_full_result_count, show_facets = False, admin.ShowFacets.NEVER
     view_on_site = False  # Only its buyer can open an order there.
     fields = ["id"]
-    actions = [order_actions.send, order_actions.fulfil, order_actions.refund, *map(order_actions.exporting, FORMS)]
+    actions = [order_actions.send, order_actions.fulfil, order_actions.refund, order_actions.cancel]
+    actions += map(order_actions.exporting, FORMS)
 
     def get_urls(self) -> list[URLPattern]:
         pages: list[tuple[str, str, str, Callable[..., Any]]] = [
             ("export/", "export_orders", "view", OrderAdmin.export),
+            ("shared-addresses/<int:sale_id>/", "shared_addresses", "view", order_households.households),
             ("warehouse/", "warehouse", "fulfil", order_warehouse.warehouse),
             ("warehouse/batches/<int:batch_id>/", "batch_file", "fulfil", order_warehouse.batch_file),
             ("warehouse/files/<uuid:file_id>/", "tracking_file", "fulfil", order_warehouse.tracking_file),
@@ -134,6 +141,9 @@ class OrderAdmin(ReadOnly, admin.ModelAdmin):
 
     def has_fulfil_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("orders.fulfil_order")
+
+    def has_cancel_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("orders.cancel_order")
 
     def has_refund_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("orders.refund_order")

@@ -10,4 +10,14 @@ class Migration(migrations.Migration):
             name="given_up_at",
             field=models.DateTimeField(db_default=None, help_text="When its buyer cancelled it.", null=True),
         ),
+        migrations.AlterModelOptions(
+            name="order",
+            options={
+                "permissions": [
+                    ("fulfil_order", "Can mark an order fulfilled"),
+                    ("refund_order", "Can refund an order"),
+                    ("cancel_order", "Can cancel a hold or remove an entry"),
+                ]
+            },
+        ),
     ]
