@@ -39,6 +39,9 @@ RATE_LIMIT_RULES = {
     "join": rate_limit(
         "RATE_LIMIT_JOIN", "60/m per account", dict.fromkeys(["waiting_room", "ticket", "own_place", "api:queue"])
     ),
+    "access": rate_limit(
+        "RATE_LIMIT_ACCESS", "10 failures/10m per account, 300 failures/10m per address", {}, failures=True
+    ),
     "discount": rate_limit(
         "RATE_LIMIT_DISCOUNT", "10 failures/10m per account, 300 failures/10m per address", {}, failures=True
     ),

@@ -26,7 +26,9 @@ def place_order(request: SignedIn, slug: str, body: OrderIn, key: str = IDEMPOTE
         if line.sku in quantities:
             raise Invalid({f"lines.{number}.sku": f"{line.sku} is on an earlier line too."})
         quantities[line.sku] = line.quantity
-    placed = placing.place_order(OrderRequest(request.auth, slug, key, quantities))
+    prices = {line.sku: line.price for line in body.lines if line.price is not None}
+    wanted = OrderRequest(request.auth, slug, key, quantities, prices=prices, shipping_fee=body.shipping_fee)
+    placed = placing.place_order(wanted)
     return Status(201 if placed.is_new else 200, OrderOut.of(placed.order, placed.lines))
 
 

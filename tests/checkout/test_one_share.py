@@ -68,6 +68,7 @@ def test_moving_an_account_after_it_bought_does_not_free_its_mailbox():
     make_sale(stock=5)
     order, client = buy(first := confirmed_user("an+1@example.com")), OnPages()
     client.sign_in(first.email)
+    client.give_password_again()
     client.change_email("elsewhere@example.com")
     client.confirm(code_for("elsewhere@example.com"))
     assert client.account == "elsewhere@example.com"
