@@ -45,9 +45,7 @@ def lacks_access(sale: SaleTerms, shopper: Identity) -> bool:
         return False
     grants = Grant.objects.filter(sale=sale.id, customer=shopper.user_id)
     confirmed = User.objects.filter(pk=shopper.user_id, emailaddress__verified=True)
-    invitations = Invitation.objects.filter(
-        sale=sale.id, mailbox__in=confirmed.values(box=MailboxOf("emailaddress__email"))
-    )
+    invitations = Invitation.objects.filter(sale=sale.id).to(confirmed.values(box=MailboxOf("emailaddress__email")))
     return not grants.values("id").union(invitations.values("id"), all=True).exists()
 
 

@@ -26,17 +26,7 @@ LONGEST_EMAIL = 254
 NO_ADDRESSES = "The file has no column named “Email”, and no email address near its top."
 
 # Without case, spaces and signs. An earlier one wins over a later one.
-HEADINGS = [
-    "email",
-    "emailaddress",
-    "emails",
-    "customeremail",
-    "contactemail",
-    "billingemail",
-    "email1value",
-    "mail",
-    "địachỉemail",
-]
+HEADINGS = ["email", "emailaddress", "emails", "customeremail", "contactemail", "email1value", "mail", "địachỉemail"]
 
 
 @dataclass
@@ -95,7 +85,7 @@ def invite(sale: Sale, emails: Iterable[str]) -> int:
 
 
 def uninvite(sale: Sale, emails: Iterable[str]) -> int:
-    return sum(sale.invitations.filter(mailbox__in=mailboxes(some)).delete()[0] for some in batched(emails, 1000))
+    return sum(sale.invitations.to(mailboxes(some)).delete()[0] for some in batched(emails, 1000))
 
 
 def mailboxes(emails: Iterable[str]) -> list[MailboxOf]:

@@ -1,3 +1,5 @@
+from typing import Any, Self
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -37,16 +39,23 @@ class Grant(models.Model):
         return f"Grant {self.pk}"
 
 
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def to(self, mailboxes: Any) -> Self:
+        """They are a list of `MailboxOf`, or a query for them."""
+        return self.alias(mailbox=MailboxOf("email")).filter(mailbox__in=mailboxes)
+
+
 class Invitation(models.Model):
     """Whoever has confirmed this address, or an alias of it, needs no code."""
 
     sale = models.ForeignKey(Sale, models.CASCADE, related_name="invitations")
     email = models.EmailField()  # In lower case.
-    mailbox = models.GeneratedField(expression=MailboxOf("email"), output_field=models.CharField(), db_persist=True)
+
+    objects = InvitationQuerySet.as_manager()
 
     class Meta:
         default_permissions = ()
-        constraints = [models.UniqueConstraint(fields=["mailbox", "sale"], name="one_invitation_for_a_mailbox")]
+        constraints = [models.UniqueConstraint(MailboxOf("email"), "sale", name="one_invitation_for_a_mailbox")]
 
     def __str__(self) -> str:
         return f"Invitation {self.pk}"

@@ -16,7 +16,7 @@ class Access(PersonalData):
         known = Sale.objects.published()  # An invitation must not give a draft away.
         grants = Grant.objects.filter(customer=self.user, sale__in=known)
         own = mailboxes([self.user.email] if self.user.is_confirmed else [])
-        invitations = Invitation.objects.filter(mailbox__in=own, sale__in=known)
+        invitations = Invitation.objects.to(own).filter(sale__in=known)
         return {
             "access_codes": list(grants.values(sale_name=F("sale__name"), given_at=F("created_at"))),
             "invitations": list(invitations.values("email", sale_name=F("sale__name"))),
@@ -24,4 +24,4 @@ class Access(PersonalData):
 
     def erase(self, traces: Traces) -> None:
         Grant.objects.filter(customer=self.user).delete()
-        Invitation.objects.filter(mailbox__in=mailboxes(traces.emails)).delete()
+        Invitation.objects.to(mailboxes(traces.emails)).delete()
