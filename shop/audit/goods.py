@@ -34,7 +34,8 @@ def stock_differences(sales: QuerySet[Sale]) -> Iterator[str]:
         taken = sum(recount.values())
         if taken > offer.put_up:
             yield f"{name}: oversold, with {taken} units in orders and {offer.put_up} put up"
-        for pile, count in {"available": offer.put_up - taken, **recount}.items():
+        recount["held"] += stock.kept  # These have no order yet. entries.py checks how many there should be.
+        for pile, count in {"available": offer.put_up - taken - stock.kept, **recount}.items():
             if getattr(stock, pile) != count:
                 yield f"{name}: stock says {getattr(stock, pile)} {pile}, the recount says {count}"
 

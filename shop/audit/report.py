@@ -8,6 +8,7 @@ from shop.inventory.models import Stock
 from shop.orders.models import Order
 from shop.sales.models import Sale
 
+from .entries import draw_differences, line_differences, offer_differences
 from .goods import limit_differences, stock_differences, total_differences
 from .money import gateway_differences, notes, payment_differences
 
@@ -28,6 +29,7 @@ def audit(sales: QuerySet[Sale], *, told: Collection[str] | None = None) -> Repo
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
         cursor.execute("SET LOCAL statement_timeout = '10min'; SET LOCAL idle_in_transaction_session_timeout = '1min'")
         differences = [*stock_differences(sales), *limit_differences(orders), *total_differences(orders)]
+        differences += [*line_differences(sales), *offer_differences(sales), *draw_differences(sales)]
         differences += payment_differences(orders)
         if told is not None:
             differences += _told_differences(orders, set(told))
@@ -41,5 +43,6 @@ def _told_differences(orders: QuerySet[Order], told: set[str]) -> Iterator[str]:
     stored = {str(order_id) for order_id in orders.values_list("id", flat=True)}
     for order_id in sorted(told - stored):
         yield f"order {order_id}: a buyer was told of it, but there is no such row"
-    for order_id in sorted(stored - told):
+    offered = {str(order_id) for order_id in orders.filter(entry__isnull=False).values_list("id", flat=True)}
+    for order_id in sorted(stored - told - offered):  # Nobody asked for those, so no reply told of them.
         yield f"order {order_id}: there is a row, but no buyer was told of it"

@@ -21,7 +21,7 @@ from shop.infra.refusals import Invalid
 from shop.inventory.models import Stock
 from shop.inventory.moving import change_line
 from shop.orders.models import COUNTS_TOWARDS_LIMIT, Status
-from shop.sales.models import SaleState
+from shop.sales.models import Sale, SaleState
 from shop.snapshots.availability import Availability, SaleTerms
 from shop.waiting.eligibility import confirm_eligible
 
@@ -40,9 +40,13 @@ class Standing:
     state: Literal["waiting", "offered", "over"]
     position: int | None = None  # 1 is next. None before the draw, and behind MOST_COUNTED.
 
+    @property
+    def is_to_be_paid(self) -> bool:
+        return self.entry.order is not None and self.entry.order.current_status == Status.HELD
 
-def takes_entries(sale: SaleTerms, now: datetime) -> bool:
-    return sale.draws_at is not None and now < sale.draws_at
+
+def takes_entries(sale: Sale | SaleTerms, now: datetime | None = None) -> bool:
+    return sale.draws_at is not None and (now or timezone.now()) < sale.draws_at
 
 
 def enter(availability: Availability, shopper: Identity, sku: str) -> Entry:
@@ -90,12 +94,11 @@ def _join_list(sale: SaleTerms, shopper: Identity, offer_id: int) -> Entry:
             return entry
         if _under_way(of_aliases.filter(offer=offer_id)):
             raise AlreadyEntered
-        entry = Entry.objects.create(
-            sale_id=sale.id, offer_id=offer_id, customer_id=shopper.user_id, state=State.WAITING
-        )
-        # Under the row's lock, so a unit comes back either before this, to be bought, or after it, to be kept.
+        # Under this lock a unit comes back either before, to be bought, or after, to be kept. It orders the ids too.
         if Stock.objects.select_for_update().get(pk=offer_id).available:
             raise InStock
+        entry = Entry(sale_id=sale.id, offer_id=offer_id, customer_id=shopper.user_id, state=State.WAITING)
+        entry.save()
         change_line(offer_id, people=1)
     return entry
 
@@ -113,7 +116,7 @@ def leave(entry: Entry) -> Standing:
 
 
 def remove_entry(*, entry_id: int, record: Callable[[], object] = lambda: None) -> None:
-    """As staff. The entrant is told, and cannot enter this sale again. `record` notes who did it, in the same commit."""
+    """As staff. The entrant is told, and cannot enter this sale again. `record` notes who did it, in this commit."""
     entry = Entry.objects.get(pk=entry_id)
     with transaction.atomic(durable=True):
         theirs = _lock_entry(entry)

@@ -3,6 +3,7 @@
 import logging
 import uuid
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from django.db import DatabaseError, transaction
 from django.utils import timezone
@@ -32,7 +33,8 @@ ALIASES = "SELECT id, aliases_of(id) FROM unnest(%s::bigint[]) AS id"
 
 def offer_units(availability: Availability, sku: str) -> bool:
     """To one batch of people. Returns whether the line moved."""
-    sale, offer = availability.sale, availability.offers[sku]
+    sale, offer = terms_of_an_offer(availability.sale), availability.offers[sku]
+    availability = replace(availability, sale=sale)
     with transaction.atomic(durable=True):
         if not (locks.try_to_advance(sale.id) and _is_selling(sale.id, offer.id)):
             return False
@@ -61,6 +63,11 @@ def offer_units(availability: Availability, sku: str) -> bool:
         change_line(offer.id, people=-len(offered) - len(passed_over), offered=len(offered))
     log.info("units_offered", extra={"offer": offer.id, "offered": len(offered), "passed_over": len(passed_over)})
     return True
+
+
+def terms_of_an_offer(sale: SaleTerms) -> SaleTerms:
+    """Whoever must first find a mail has longer to pay."""
+    return replace(sale, hold_seconds=sale.offer_seconds)
 
 
 def _is_selling(sale_id: int, offer_id: int) -> bool:

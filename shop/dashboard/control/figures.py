@@ -15,6 +15,7 @@ from shop.waiting import line
 from shop.waiting.progress import QueueStatus
 
 from .chart import draw
+from .entries import count_entries
 from .sharing import shared
 from .tally import count_orders
 
@@ -39,10 +40,12 @@ def figures(sale: Sale) -> dict[str, Any]:
         "sale": sale,
         "stock": stock,
         "units": {pile: sum(getattr(row, pile) for row in stock) for pile in ("available", "held", "sold")},
-        "queue": _queue(sale) if sale.queue_rate and sale.state != SaleState.ENDED else None,
+        "queue": _queue(sale) if sale.queue_rate and sale.is_published and sale.state != SaleState.ENDED else None,
         "audit": LatestAudit.objects.filter(sale=sale).first(),
         "journal": sale.journal.select_related("made_by")[:JOURNAL_SHOWN],
         "orders": _orders(sale),
+        "entries": _entries(sale) if sale.draws_at or sale.has_waitlist else None,
+        "reminders": sale.reminders.count() if sale.state == SaleState.UPCOMING else 0,
     }
 
 
@@ -53,6 +56,10 @@ def _queue(sale: Sale) -> dict[str, Any] | None:
     progress = line.advance(availability)
     why = WHY[progress.status_at(availability, timezone.now())].format(rate=sale.queue_rate)
     return {"crowd": progress.crowd, "real_rate": progress.real_rate, "why": why} if progress.crowd else None
+
+
+def _entries(sale: Sale) -> dict[str, Any] | None:
+    return shared(f"entries:{sale.pk}", partial(count_entries, sale), seconds=RECOUNT_SECONDS, rest=RECOUNT_REST)
 
 
 def _orders(sale: Sale) -> dict[str, Any] | None:

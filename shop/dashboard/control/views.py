@@ -13,6 +13,7 @@ from shop.sales.models import Sale
 
 from . import steps
 from .auditing import ask_for_audit
+from .entries import people_of
 from .figures import figures
 from .forms import RateForm, StepForm, StockForm
 from .sharing import shared
@@ -71,6 +72,16 @@ def journal(request: HttpRequest, sale_id: int) -> HttpResponse:
     page = Paginator(sale.journal.select_related("made_by"), 100).get_page(request.GET.get("page"))
     context = {**admin.site.each_context(request), "title": "Who did what", "sale": sale, "journal": page}
     return render(request, "dashboard/control/journal.html", context)
+
+
+def entrants(request: HttpRequest, sale_id: int) -> HttpResponse:
+    """It names people, as the list of orders does."""
+    _require(request, "orders.view_order")
+    sale, offered = get_object_or_404(Sale, pk=sale_id), "offered" in request.GET
+    page = Paginator(people_of(sale, offered=offered), 100).get_page(request.GET.get("page"))
+    title = ("Winners" if sale.draws_at else "Offered a unit") if offered else "Still waiting"
+    context = {**admin.site.each_context(request), "title": title, "sale": sale, "entries": page, "offered": offered}
+    return render(request, "dashboard/control/entrants.html", context)
 
 
 def _take(request: HttpRequest, control: Control, sale: Sale, form: StepForm) -> None:
