@@ -6,6 +6,7 @@ import environ
 
 from config import env
 from shop.infra.database.connections import Connection, check_without_round_trip
+from shop.infra.database.urls import BadDatabaseUrl, connection_options
 from shop.infra.redis import broker, urls
 
 # How a node shares its time between lanes, and how it stops. See docs/operating.md.
@@ -39,6 +40,10 @@ if not _database["NAME"]:
     env.refuse("DATABASE_URL", "a URL that names a database, as in postgres://host/shop", show_value=False)
 if not env.DEMO_MODE and str(_database["PASSWORD"]).startswith("demo-"):
     env.refuse("DATABASE_URL", "a URL with a password of your own, unless DEMO_MODE=on", show_value=False)
+try:
+    _options = connection_options(_database)
+except BadDatabaseUrl as error:
+    env.refuse("DATABASE_URL", str(error), show_value=False)
 
 _pool = {
     "min_size": 1,
@@ -55,7 +60,7 @@ DATABASES: dict[str, dict[str, Any]] = {
         **_database,
         "ENGINE": "shop.infra.database",
         "DISABLE_SERVER_SIDE_CURSORS": True,
-        "OPTIONS": {"connect_timeout": 3, **_tcp, "pool": _pool, **_database.get("OPTIONS", {})},
+        "OPTIONS": {"connect_timeout": 3, **_tcp, "pool": _pool, **_options},
     }
 }
 
@@ -140,6 +145,7 @@ CELERY_BROKER_USE_SSL = broker.broker_tls(_broker)
 CELERY_BROKER_TRANSPORT_OPTIONS = broker.broker_options(_broker, timeout=REDIS_TIMEOUT, pool_size=REDIS_POOL_SIZE)
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # A worker outlasts any outage.
+CELERY_BROKER_CHANNEL_ERROR_RETRY = True  # And a failover, in which the old primary refuses to wait for tasks.
 
 
 # Scheduled jobs, the outbox, and the Celery workers and beats that drive them. See docs/jobs.md.

@@ -15,6 +15,10 @@ spec:
       containers:
         - name: main
           args: [celery, --app=config.celery, --quiet, worker, --queues=pulse]
+          env:
+            - {name: WORKER_METRICS_ADDRESS, value: "0.0.0.0:8000"}
+          ports:
+            - {name: http, containerPort: 8000}
           resources:
             requests: {cpu: 250m, memory: 768Mi}
             limits: {cpu: "2", memory: 2Gi}
@@ -36,6 +40,10 @@ spec:
       containers:
         - name: main
           args: [celery, --app=config.celery, --quiet, worker, --exclude-queues=pulse, --hostname=tasks@]
+          env:
+            - {name: WORKER_METRICS_ADDRESS, value: "0.0.0.0:8000"}
+          ports:
+            - {name: http, containerPort: 8000}
           resources:
             requests: {cpu: 250m, memory: 768Mi}
             limits: {cpu: "2", memory: 2Gi}

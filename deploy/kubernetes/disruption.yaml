@@ -33,6 +33,14 @@ spec:
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
+metadata: {name: tasks}
+spec:
+  selector: {matchLabels: {app: tasks}}
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
 metadata: {name: beat}
 spec:
   selector: {matchLabels: {app: beat}}

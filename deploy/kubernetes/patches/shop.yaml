@@ -18,3 +18,9 @@ spec:
             - {name: LIVE_CONCURRENCY, value: "1"}
             # Time for a pod that is ending to leave the cluster's DNS, and for NGINX to ask again.
             - {name: DRAIN_SECONDS, value: "35"}
+          volumeMounts:
+            - {name: authorities, mountPath: /etc/shop-ca, readOnly: true}
+      volumes:
+        # The certificate authorities of managed servers, if they have their own. See docs/kubernetes.md.
+        - name: authorities
+          configMap: {name: shop-ca, optional: true}

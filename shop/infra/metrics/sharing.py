@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from django.apps import apps
+from django.conf import settings
 
 PREFIX = "doorbuster-metrics-"
 
@@ -32,6 +33,12 @@ def share_between_workers() -> None:
     folder = draft.rename(root / draft.name.removeprefix("."))
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(folder)
     atexit.register(_remove_own, folder, os.getpid())
+
+
+def share_between_celery_processes(**kwargs: Any) -> None:
+    """For Celery's `import_modules` signal. Connect it before the app is made, whose own receiver loads the code."""
+    if settings.WORKER_METRICS_ADDRESS:
+        share_between_workers()
 
 
 def child_exit(arbiter: Any, worker: Any) -> None:
