@@ -27,7 +27,7 @@ CMD ["locust", "--locustfile=loadtests/locustfile.py"]
 
 FROM libraries AS watch
 COPY requirements-dev.txt ./
-RUN pip install --no-cache-dir --constraint requirements-dev.txt watchfiles
+RUN pip install --no-cache-dir --constraint requirements-dev.txt psutil watchfiles
 COPY --from=code /app ./
 USER 10001
 ENTRYPOINT ["python", "-m", "deploy.watch"]

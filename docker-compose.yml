@@ -151,7 +151,13 @@ services:
       test: [CMD, python, -m, shop.infra.jobs.alive]
       interval: 10s
       retries: 12
-    command: [celery, --app=config.celery, --quiet, worker]
+    command: [celery, --app=config.celery, --quiet, worker, --queues=pulse]
+
+  # Celery tasks of your own, which here cannot keep jobs and mail waiting.
+  tasks:
+    <<: *shop
+    healthcheck: *alive
+    command: [celery, --app=config.celery, --quiet, worker, --exclude-queues=pulse]
 
   beat:
     <<: *shop

@@ -33,6 +33,7 @@ services:
   web: *production
   live: *production
   worker: *production
+  tasks: *production
   beat: *production
   prepare:
     <<: *production

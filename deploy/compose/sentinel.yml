@@ -51,6 +51,7 @@ services:
   web: *on-sentinel
   live: *on-sentinel
   worker: *on-sentinel
+  tasks: *on-sentinel
   beat: *on-sentinel
   locust: *on-sentinel # shop-only
   prepare:

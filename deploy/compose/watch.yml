@@ -3,9 +3,9 @@
 
 x-mounted: &mounted
   volumes:
-    - ./config:/app/config:ro,z
-    - ./locale:/app/locale:ro,z # shop-only
-    - ./shop:/app/shop:ro,z
+    - .:/app:ro,z
+  environment: &no-env-file
+    ENV_FILE: /dev/null # Compose has read .env already, and the shop's user may not be able to.
 
 x-watched: &watched
   <<: *mounted
@@ -13,6 +13,7 @@ x-watched: &watched
     context: .
     target: watch
   environment:
+    <<: *no-env-file
     DEBUG: "on"
     DRAIN_SECONDS: "0"
     LOG_FORMAT: plain
@@ -22,5 +23,6 @@ services:
   web: *watched
   live: *watched
   worker: *watched
+  tasks: *watched
   beat: *watched
   prepare: *mounted

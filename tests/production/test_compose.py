@@ -34,7 +34,7 @@ def project(tmp_path_factory):
 
 def test_production_has_none_of_the_demos_parts_or_secrets(project):
     services = project["services"]
-    assert services.keys() == {"nginx", "web", "live", "worker", "beat", "prepare", "postgres", "redis"}
+    assert services.keys() == {"nginx", "web", "live", "worker", "tasks", "beat", "prepare", "postgres", "redis"}
     assert "demo-" not in json.dumps(services)
     for service in (each for each in services.values() if "build" in each):
         assert service["environment"]["DEMO_MODE"] == "off"
@@ -57,7 +57,7 @@ def test_every_process_has_a_health_check_and_a_node_has_time_to_drain(project):
         assert services[name]["healthcheck"]["test"][-1] == "/readyz"
         grace = int(re.fullmatch(r"(\d+)s", services[name]["stop_grace_period"])[1])
         assert grace > float(files.default_of("DRAIN_SECONDS")) + gunicorn.graceful_timeout
-    for name in ("worker", "beat"):
+    for name in ("worker", "tasks", "beat"):
         assert services[name]["healthcheck"]["test"] == ["CMD", "python", "-m", "shop.infra.jobs.alive"]
 
 
