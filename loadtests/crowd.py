@@ -18,7 +18,7 @@ class Crowd:
     scenario: str = ""
     sale: str = ""
     sku: str = ""
-    waiting: list[tuple[int, str]] = field(default_factory=list)  # Each buyer's number and token.
+    waiting: list[tuple[str, str, str]] = field(default_factory=list)  # Each buyer's email, password and token.
     under_way: int = 0
     stopping: bool = False
     endings: Counter[str] = field(default_factory=Counter)
@@ -28,10 +28,11 @@ class Crowd:
         if self.stopping or not self.waiting:
             time.sleep(5)
             return
-        number, token = self.waiting.pop()
-        email = f"{self.sale}-{number}@example.com"
+        email, password, token = self.waiting.pop()
         client.cookiejar.clear()
-        visitor = Visitor(client, self.sale, self.sku, email, token, lambda: self.stopping, self.orders.append)
+        visitor = Visitor(
+            client, self.sale, self.sku, email, password, token, lambda: self.stopping, self.orders.append
+        )
         self.under_way += 1
         ending = "crashed"
         try:

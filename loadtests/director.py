@@ -9,6 +9,7 @@ import gevent
 from locust.env import Environment
 from locust.runners import MasterRunner
 
+from .fleet import Fleet
 from .management import Management
 from .scenarios import SCENARIOS
 
@@ -20,6 +21,7 @@ class Director:
     def __init__(self, environment: Environment) -> None:
         assert environment.runner
         self.environment, self.runner = environment, environment.runner
+        self.shop = Fleet.from_environment() or Management()
         self.sale = ""
 
     def begin(self, **_: Any) -> None:
@@ -29,14 +31,14 @@ class Director:
         self.endings: Counter[str] = Counter()
         self.orders: list[str] = []
         try:
-            made = Management().demo_sale(stock=options.stock or scenario.stock, buyers=self.buyers, **scenario.sale)
+            made = self.shop.demo_sale(stock=options.stock or scenario.stock, buyers=self.buyers, **scenario.sale)
         except RuntimeError as error:
             print(f"The sale could not be made: {error}")
             self.environment.process_exit_code = 1
             gevent.spawn(self._stop)
             return
 
-        self.sale, people = made.sale, list(enumerate(made.tokens, start=1))
+        self.sale, people = made.sale, made.people()
         workers = list(self.runner.clients) if isinstance(self.runner, MasterRunner) else [None]
         for index, worker in enumerate(workers):
             share = people[index :: len(workers)]
@@ -53,7 +55,7 @@ class Director:
         if not sale:
             return
         time.sleep(1)  # For the workers' last news.
-        audit = Management().audit(sale, told=self.orders)
+        audit = self.shop.audit(sale, told=self.orders)
         unanswered = self.buyers - self.endings.total() + self.endings["cut short"]
         failures = self.runner.stats.total.num_failures
         print(f"\nSale {sale}")

@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
-from .details import ADDRESS, PASSWORD
+from .details import ADDRESS
 from .visitor import Visitor
 
 # Checking a password takes a third of a second on purpose, so most people are signed in before a sale.
@@ -22,7 +22,7 @@ def shoppers(visitor: Visitor) -> str:
     visitor.think()
     visitor.page("sale page", f"/sales/{visitor.sale}/")
     if random.random() < SIGNS_IN:
-        visitor.sign_in(PASSWORD)
+        visitor.sign_in()
 
     buy = f"/sales/{visitor.sale}/buy/?sku={visitor.sku}"
     while True:
@@ -75,8 +75,8 @@ def _pay(visitor: Visitor, order_id: str) -> str:
     started = visitor.api("POST", "start payment", f"{order}/payments", {"address": ADDRESS})
     if "url" not in started:
         return "too slow"
-    # In a container, the gateway is not where a browser would find it.
-    page = os.environ["DEMO_GATEWAY_URL"] + urlsplit(started["url"]).path
+    # In a container, the gateway is not where a browser would find it. In staging, its page is at the shop.
+    page = os.environ.get("DEMO_GATEWAY_URL", "") + urlsplit(started["url"]).path
     if random.random() < IS_DECLINED:
         visitor.post_form("gateway", page, {"outcome": "declined"}, {200})
         visitor.api("POST", "cancel", f"{order}/cancel")

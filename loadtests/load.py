@@ -1,12 +1,14 @@
-"""`./dev load`: a crowd against the running shop, or against one of its own if none is running."""
+"""`./dev load`: a crowd against the running shop, one of its own if none is running, or a staging fleet."""
 
 import argparse
 import html
+import os
 import subprocess
 import sys
 from contextlib import nullcontext, suppress
 from pathlib import Path
 
+from config import env_file
 from config.cores import usable_cores
 from deploy.local import application, lifecycle
 from deploy.local.errors import DevError
@@ -17,9 +19,11 @@ from deploy.local.supervisor import Supervisor
 from shop.infra.open_files import allow_open_files
 
 from .connections import ConnectionWatch
+from .fleet import Fleet, FleetError
 from .management import Management
 from .midnight import night
 from .scenarios import MIDNIGHT, SCENARIOS
+from .site import Site
 
 
 def parser() -> argparse.ArgumentParser:
@@ -37,17 +41,20 @@ def parser() -> argparse.ArgumentParser:
     options.add_argument("--seconds", type=int, default=0, help="the longest it may run")
     options.add_argument("--web", action="store_true", help="start and watch it on Locust's web page")
     options.add_argument("--html", type=Path, default=REPORTS / "load.html", help="where the report goes (%(default)s)")
+    options.add_argument("--fleet", metavar="URL", help="aim at this staging fleet, with its STAGING_KEY")
+    options.add_argument("--keep", action="store_true", help="leave the sale and its buyers on the fleet")
+    options.add_argument("--clear", action="store_true", help="only delete what earlier runs left on the fleet")
     return options
 
 
-def locust_command(options: argparse.Namespace, stack: Stack) -> list[str]:
+def locust_command(options: argparse.Namespace, url: str) -> list[str]:
     scenario = SCENARIOS[options.scenario]
     buyers = options.buyers or scenario.buyers
     has_spike = options.scenario == "shoppers" and not options.web
     return [
         *(sys.executable, "-m", "locust"),
         f"--locustfile=loadtests/locustfile.py{',loadtests/spike.py' if has_spike else ''}",
-        f"--host=http://{HOST}:{stack.port('nginx')}",
+        f"--host={url}",
         *(f"--{name}={getattr(options, name)}" for name in ("scenario", "stock", "buyers", "seconds", "html")),
         f"--users={buyers if scenario.at_once == scenario.buyers else scenario.at_once}",
         f"--spawn-rate={scenario.arrivals_a_second}",
@@ -56,20 +63,17 @@ def locust_command(options: argparse.Namespace, stack: Stack) -> list[str]:
     ]
 
 
-def run_locust(options: argparse.Namespace, for_locust: list[str], stack: Stack) -> int:
-    command = [*locust_command(options, stack), *for_locust]
-    locust = subprocess.Popen(command, cwd=ROOT, env=application.environment(stack))
+def run_locust(options: argparse.Namespace, for_locust: list[str], url: str, environment: dict[str, str]) -> int:
+    locust = subprocess.Popen([*locust_command(options, url), *for_locust], cwd=ROOT, env=environment)
     with suppress(KeyboardInterrupt):  # Locust hears Ctrl-C too, and still audits.
         locust.wait()
     return locust.wait()
 
 
-def run_midnight(options: argparse.Namespace, stack: Stack) -> int:
+def run_midnight(options: argparse.Namespace, site: Site, gateway: Site, shop: Management | Fleet) -> int:
     size = {name: getattr(options, name) or getattr(MIDNIGHT, name) for name in ("stock", "buyers", "seconds")}
     try:
-        report, went_well = night.run(
-            stack.port("nginx"), stack.port("gateway"), Management(application.environment(stack)), **size
-        )
+        report, went_well = night.run(site, gateway, shop, **size)
     except RuntimeError as error:
         raise DevError(f"the sale could not be made: {error}") from error
     print(f"\n{report}")
@@ -86,31 +90,71 @@ def connection_budget(stack: Stack) -> int:
     return len(application.WEB_NODES) * int(workers) * int(pool)
 
 
-def main(arguments: list[str]) -> int:
-    options, for_locust = parser().parse_known_args(arguments)
-    options.html = options.html.resolve()
-    if options.scenario == "midnight" and (for_locust or options.web):
-        parser().error("Locust does not play midnight, so it takes none of Locust's options. Try --scenario queue")
-    allow_open_files(65536)  # Each shopper keeps a connection open.
-
+def load_local_shop(options: argparse.Namespace, for_locust: list[str]) -> int:
     running = Stack.from_environment()
     with (
         nullcontext(running)
         if Supervisor(running).is_running()
         else lifecycle.temporary_stack(user_settings()) as stack
     ):
-        print(f"Scenario {options.scenario}: {SCENARIOS[options.scenario].summary} …", flush=True)
-        with ConnectionWatch(application.environment(stack)["DATABASE_URL"]) as connections:
-            is_midnight = options.scenario == "midnight"
-            status = run_midnight(options, stack) if is_midnight else run_locust(options, for_locust, stack)
+        announce(options)
+        environment = application.environment(stack)
+        site, gateway = (Site.local(stack.port(name)) for name in ("nginx", "gateway"))
+        with ConnectionWatch(environment["DATABASE_URL"]) as connections:
+            if options.scenario == "midnight":
+                status = run_midnight(options, site, gateway, Management(environment))
+            else:
+                status = run_locust(options, for_locust, site.origin, environment)
         print(f"Web nodes' PostgreSQL connections: at most {connections.peak}, of {connection_budget(stack)} allowed.")
-        print(f"Report: {options.html}")
-        print("FAILED" if status else "Passed: no request failed and the audit is clean.")
         return status
+
+
+def load_fleet(options: argparse.Namespace, for_locust: list[str], fleet: Fleet) -> int:
+    fleet.check()  # So that no crowd is ever sent to a site that has not asked for one.
+    announce(options)
+    try:
+        if options.scenario == "midnight":
+            site = Site.over_tls(fleet.url)
+            return run_midnight(options, site, site, fleet)
+        return run_locust(options, for_locust, fleet.url, {**os.environ, **fleet.environment})
+    finally:
+        if options.keep:
+            print(f"The sale and its buyers are kept. To delete them: {COMMAND} load --fleet {fleet.url} --clear")
+        else:
+            fleet.clear()
+            print("The sale and its buyers are deleted.")
+
+
+def announce(options: argparse.Namespace) -> None:
+    print(f"Scenario {options.scenario}: {SCENARIOS[options.scenario].summary} …", flush=True)
+
+
+def main(arguments: list[str]) -> int:
+    options, for_locust = parser().parse_known_args(arguments)
+    options.html = options.html.resolve()
+    if options.scenario == "midnight" and (for_locust or options.web):
+        parser().error("Locust does not play midnight, so it takes none of Locust's options. Try --scenario queue")
+    if (options.keep or options.clear) and options.fleet is None:
+        parser().error("--keep and --clear need --fleet")
+    allow_open_files(65536)  # Each shopper keeps a connection open.
+
+    if options.fleet is None:
+        status = load_local_shop(options, for_locust)
+    else:
+        key = os.environ.get("STAGING_KEY") or env_file.read().get("STAGING_KEY", "")
+        fleet = Fleet(options.fleet.lower().rstrip("/"), key.strip())
+        if options.clear:
+            fleet.clear(every_run=True)
+            print("Every load test's sale and buyers are deleted.")
+            return 0
+        status = load_fleet(options, for_locust, fleet)
+    print(f"Report: {options.html}")
+    print("FAILED" if status else "Passed: no request failed and the audit is clean.")
+    return status
 
 
 if __name__ == "__main__":
     try:
         sys.exit(main(sys.argv[1:]))
-    except DevError as error:
+    except (DevError, FleetError) as error:
         sys.exit(f"dev: {error}")

@@ -5,8 +5,10 @@ import subprocess
 import sys
 import uuid
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+
+from .details import PASSWORD
 
 MANAGE = Path(__file__).resolve().parent.parent / "manage.py"
 STRATEGIES = ["select_for_update", "redis_lock", "optimistic", "atomic"]
@@ -17,6 +19,13 @@ class DemoSale:
     sale: str
     skus: list[str]
     tokens: list[str]
+    codes: list[str] = field(default_factory=list)
+    logins: list[tuple[str, str]] = field(default_factory=list)  # Emails and passwords, unless they are the demo's.
+
+    def people(self) -> list[tuple[str, str, str]]:
+        """Each buyer's email, password and token."""
+        demos = ((f"{self.sale}-{number}@example.com", PASSWORD) for number in range(1, len(self.tokens) + 1))
+        return [(*login, token) for login, token in zip(self.logins or demos, self.tokens, strict=True)]
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ class Visitor:
     sale: str
     sku: str
     email: str
+    password: str
     token: str
     should_stop: Callable[[], bool]
     was_given: Callable[[str], None]  # Takes an order's id.
@@ -45,13 +46,17 @@ class Visitor:
         return self.post_form(name, path, {**form, "csrfmiddlewaretoken": cookies["csrftoken"]}, {302, 409}, **headers)
 
     def post_form(self, name: str, url: str, form: dict[str, Any], fine: Collection[int], **headers: str) -> Any:
-        headers["Content-Type"] = "application/x-www-form-urlencoded"
+        # Over HTTPS, Django refuses a form that does not say where it is from.
+        headers |= {
+            "Content-Type": "application/x-www-form-urlencoded",
+            "Origin": str(self.client.base_url).rstrip("/"),
+        }
         return self.request("POST", name, url, fine, data=urlencode(form), headers=headers)
 
-    def sign_in(self, password: str) -> None:
+    def sign_in(self) -> None:
         self.token = ""
         self.page("sign-in page", "/accounts/login/")
-        self.page("sign in", "/accounts/login/", {"login": self.email, "password": password})
+        self.page("sign in", "/accounts/login/", {"login": self.email, "password": self.password})
         self.token = next(cookie.value or "" for cookie in self.client.cookiejar if cookie.name == "sessionid")
 
     def api(self, method: str, name: str, path: str, body: object = None, **headers: str) -> Any:

@@ -11,4 +11,5 @@ from .observing import *  # noqa: F403
 # Here and in other files, this mark is on the lines that docs/recipes/remove-the-shop.md deletes.
 from .payments import *  # noqa: F403
 from .pages import *  # noqa: F403
+from .staging import *  # noqa: F403
 # shop-only: end

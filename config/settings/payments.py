@@ -1,12 +1,10 @@
 """How the shop sells, and takes the money."""
 
-import re
-from hashlib import sha256
 from importlib.util import find_spec
 
 from babel.numbers import is_currency
 
-from config import env
+from config import env, staging
 
 from .site import SITE_URL
 
@@ -25,24 +23,10 @@ QUEUE_ASKS_PER_SECOND = env.whole_number("QUEUE_ASKS_PER_SECOND", 150, most=1_00
 QUEUE_CHALLENGE = env.text("QUEUE_CHALLENGE", "shop.waiting.challenges.proof_of_work.ProofOfWork")
 
 
-# Staging, where nothing may be able to take real money. See docs/staging.md.
-
-STAGING_MODE = env.flag("STAGING_MODE", False)
-STAGING_KEY = env.text("STAGING_KEY", "")
-if STAGING_MODE:
-    if env.DEMO_MODE:
-        env.refuse("STAGING_MODE", "off in a demo, whose secrets everyone knows")
-    if not re.fullmatch(r"[!-~]{32,}", STAGING_KEY) or STAGING_KEY.startswith("demo-"):
-        env.refuse("STAGING_KEY", "a secret of at least 32 ASCII characters with no space", show_value=False)
-    if not re.match(r"\Z|[a-z]+_test_", env.text("STRIPE_SECRET_KEY", "")):
-        env.refuse("STRIPE_SECRET_KEY", "empty or a test key, and no live one, with STAGING_MODE=on", show_value=False)
-    if env.text("PAYMENT_GATEWAY", "").lower() not in ("", "demo"):
-        env.refuse("PAYMENT_GATEWAY", "demo or empty with STAGING_MODE=on")
-
-_moves_no_money = env.DEMO_MODE or STAGING_MODE
-
-
 # Payment gateways. See docs/gateways.md.
+
+STAGING_MODE, STAGING_KEY = staging.IS_ON, staging.KEY
+_moves_no_money = env.DEMO_MODE or STAGING_MODE
 
 
 def _gateway(name: str) -> str:
@@ -84,4 +68,4 @@ DEMO_GATEWAY_PUBLIC_URL = _address("DEMO_GATEWAY_PUBLIC_URL", DEMO_GATEWAY_URL)
 DEMO_GATEWAY_SECRET = env.text("DEMO_GATEWAY_SECRET", "demo-gateway-secret")
 if STAGING_MODE:
     DEMO_GATEWAY_PUBLIC_URL = f"{SITE_URL}/staging"  # The shop shows its page, so it needs no address of its own.
-    DEMO_GATEWAY_SECRET = sha256(f"gateway {STAGING_KEY}".encode()).hexdigest()
+    DEMO_GATEWAY_SECRET = staging.GATEWAY_SECRET

@@ -16,6 +16,7 @@ from deploy.local.places import COMMAND
 from loadtests.management import Management
 from loadtests.midnight.night import Night
 from loadtests.midnight.shopper import LONGEST_DRAW_SECONDS, Shopper
+from loadtests.site import Site
 from shop.infra.open_files import allow_open_files
 from shop.infra.redis import state_redis
 
@@ -37,7 +38,9 @@ def main(arguments: list[str]) -> int:
     allow_open_files(65536)
 
     with temporary_rig(buyers=1) as rig:
-        night = Night(rig.port, Management(application.environment(rig.stack)), stock=PLENTY, buyers=options.pages)
+        night = Night(
+            Site.local(rig.port), Management(application.environment(rig.stack)), stock=PLENTY, buyers=options.pages
+        )
         admission = _add_bystanders(night.sale.sale, options.waiting - options.pages)
         ages, requests, let_in = uvloop.run(_watch(night, admission, options.seconds))
 

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Callable, Iterable
 from itertools import batched
 from typing import Any
 
-from deploy.local.ports import HOST
+from loadtests.site import Site
 
 PATIENCE = 30
 OPENING_AT_ONCE = 200
@@ -18,7 +18,8 @@ type Hear = Callable[[bytes], object]
 
 
 class Socket(asyncio.Protocol):
-    def __init__(self, path: str, hear: Hear) -> None:
+    def __init__(self, site: Site, path: str, hear: Hear) -> None:
+        self._site = site
         self._path, self._hear, self._unread, self._is_open = path, hear, b"", False
         self.is_closed = False
         self.on_close: Callable[[], object] | None = None
@@ -28,7 +29,7 @@ class Socket(asyncio.Protocol):
         self.transport = transport
         key = base64.b64encode(os.urandom(16)).decode()
         transport.write(
-            f"GET {self._path} HTTP/1.1\r\nHost: {HOST}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+            f"GET {self._path} HTTP/1.1\r\n{self._site.headers}Upgrade: websocket\r\nConnection: Upgrade\r\n"
             f"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {key}\r\n\r\n".encode()
         )
 
@@ -62,10 +63,12 @@ class Socket(asyncio.Protocol):
                     self.greeted.set_result(None)
 
 
-async def connect(port: int, path: str, hear: Hear) -> Socket:
+async def connect(site: Site, path: str, hear: Hear) -> Socket:
     """Returns once the first message has been heard."""
     async with asyncio.timeout(PATIENCE):
-        _, socket = await asyncio.get_running_loop().create_connection(lambda: Socket(path, hear), HOST, port)
+        _, socket = await asyncio.get_running_loop().create_connection(
+            lambda: Socket(site, path, hear), site.host, site.port, ssl=site.tls
+        )
         await socket.greeted
     return socket
 
@@ -75,7 +78,7 @@ async def open_sockets(port: int, path: str, listeners: Iterable[Hear]) -> Async
     sockets: list[Socket] = []
     try:
         for some in batched(listeners, OPENING_AT_ONCE):
-            sockets += await asyncio.gather(*(connect(port, path, hear) for hear in some))
+            sockets += await asyncio.gather(*(connect(Site.local(port), path, hear) for hear in some))
         yield
     finally:
         for each in sockets:

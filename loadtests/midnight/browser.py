@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from deploy.local.ports import HOST
+from loadtests.site import Site
 
 PATIENCE = 15  # As in turn.js.
 FROM_THE_CACHE = {"HIT", "UPDATING", "STALE"}
@@ -45,8 +45,8 @@ class Traffic:
 
 
 class Browser:
-    def __init__(self, port: int, traffic: Traffic, **cookies: str) -> None:
-        self.port, self.traffic, self.cookies = port, traffic, cookies
+    def __init__(self, site: Site, traffic: Traffic, **cookies: str) -> None:
+        self.site, self.traffic, self.cookies = site, traffic, cookies
         self._one_at_a_time = asyncio.Lock()
         self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
@@ -79,12 +79,10 @@ class Browser:
     async def _exchange(self, method: str, path: str, body: str, headers: str) -> Reply:
         if self._streams is None or self._streams[0].at_eof():
             self.hang_up()
-            self._streams = await asyncio.open_connection(HOST, self.port)
+            self._streams = await asyncio.open_connection(self.site.host, self.site.port, ssl=self.site.tls)
         reader, writer = self._streams
         cookies = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
-        usual = (
-            f"Host: {HOST}:{self.port}\r\nAccept-Encoding: gzip\r\nSec-Fetch-Site: same-origin\r\nCookie: {cookies}\r\n"
-        )
+        usual = f"{self.site.headers}Accept-Encoding: gzip\r\nSec-Fetch-Site: same-origin\r\nCookie: {cookies}\r\n"
         writer.write(f"{method} {path} HTTP/1.1\r\n{usual}{headers}Content-Length: {len(body)}\r\n\r\n{body}".encode())
 
         first, *lines = (await reader.readuntil(b"\r\n\r\n")).decode("latin-1").rstrip().split("\r\n")

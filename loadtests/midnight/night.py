@@ -10,8 +10,10 @@ from datetime import datetime
 
 import uvloop
 
+from loadtests.fleet import Fleet
 from loadtests.management import DemoSale, Management
 from loadtests.scenarios import MIDNIGHT
+from loadtests.site import Site
 
 from .browser import Browser, Failed, Traffic
 from .shopper import Shopper
@@ -26,17 +28,17 @@ ROW = "{:<16}{:>10}{:>18}{:>8}{:>9}{:>9}"
 class Night:
     """The shoppers come at an even rate, and the sale opens when half of them have."""
 
-    def __init__(self, port: int, management: Management, *, stock: int, buyers: int) -> None:
-        self.port, self.traffic, self.endings = port, Traffic(), Counter[str]()
+    def __init__(self, site: Site, management: Management | Fleet, *, stock: int, buyers: int) -> None:
+        self.site, self.traffic, self.endings = site, Traffic(), Counter[str]()
         self.arrival_seconds = max(buyers / MIDNIGHT.arrivals_a_second, SHORTEST_ARRIVAL)
         starts_in = round(self.arrival_seconds / 2 + 2 + buyers / 2000)  # Signing the buyers in takes a while.
         self.sale: DemoSale = management.demo_sale(stock=stock, buyers=buyers, starts_in=starts_in, **MIDNIGHT.sale)
-        self.shoppers = [Shopper(port, self.sale, token, self.traffic) for token in self.sale.tokens]
+        self.shoppers = [Shopper(site, self.sale, token, self.traffic) for token in self.sale.tokens]
         self.began = 0.0
 
     async def play(self, journey: Callable[[Shopper], Awaitable[str]]) -> None:
         """`journey` returns how it ended."""
-        browser = Browser(self.port, Traffic())
+        browser = Browser(self.site, Traffic())
         opening = (await browser.request("sale", "GET", f"/api/v1/sales/{self.sale.sale}")).json()["starts_at"]
         browser.hang_up()
         gc.freeze()  # A collection over the whole crowd would stall it.
@@ -78,10 +80,10 @@ def passed_over(shoppers: Sequence[Shopper]) -> int:
 
 
 def run(
-    port: int, gateway_port: int, management: Management, *, stock: int, buyers: int, seconds: int
+    site: Site, gateway: Site, management: Management | Fleet, *, stock: int, buyers: int, seconds: int
 ) -> tuple[str, bool]:
     """The report, and whether the night went well."""
-    night = Night(port, management, stock=stock, buyers=buyers)
+    night = Night(site, management, stock=stock, buyers=buyers)
 
     async def shop(shopper: Shopper) -> str:
         if not await shopper.join():
@@ -89,7 +91,7 @@ def run(
         if not await shopper.wait_for_turn():
             return "sold_out"
         await shopper.buy()
-        await shopper.pay(gateway_port)
+        await shopper.pay(gateway)
         return "paid"
 
     async def play() -> None:

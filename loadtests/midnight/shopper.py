@@ -15,6 +15,7 @@ from urllib.parse import urlencode, urlsplit
 from loadtests.bench.websocket import Socket, connect
 from loadtests.details import ADDRESS
 from loadtests.management import DemoSale
+from loadtests.site import Site
 
 from .browser import Browser, Failed, Traffic
 
@@ -37,8 +38,8 @@ def _queue_on_page(compressed: bytes) -> dict[str, Any]:
 
 
 class Shopper:
-    def __init__(self, port: int, sale: DemoSale, token: str, traffic: Traffic) -> None:
-        self.browser = Browser(port, traffic, sessionid=token)
+    def __init__(self, site: Site, sale: DemoSale, token: str, traffic: Traffic) -> None:
+        self.browser = Browser(site, traffic, sessionid=token)
         self.queue: dict[str, Any] = {}  # The public numbers, as this page last heard them.
         self.place: dict[str, Any] = {}
         self.rank: tuple[int, float] | None = None  # Sorts as the line does.
@@ -93,13 +94,13 @@ class Shopper:
         self.order = target.split("/")[2]
         self.leave()
 
-    async def pay(self, gateway_port: int) -> None:
+    async def pay(self, gateway_site: Site) -> None:
         await self.browser.request("order page", "GET", f"/orders/{self.order}/")
         await _think()
         order, own = f"/api/v1/orders/{self.order}", f"X-Session-Token: {self._token}\r\n"
         body, headers = json.dumps({"address": ADDRESS}), f"{own}Content-Type: application/json\r\n"
         started = await self.browser.request("start payment", "POST", f"{order}/payments", body, headers=headers)
-        gateway, page = Browser(gateway_port, self.browser.traffic), urlsplit(started.json()["url"]).path
+        gateway, page = Browser(gateway_site, self.browser.traffic), urlsplit(started.json()["url"]).path
         await gateway.request("gateway", "POST", page, "outcome=paid&webhook=once", expect=303, headers=FORM)
         gateway.hang_up()
         while (await self.browser.request("order status", "GET", order, headers=own)).json()["status"] != "paid":
@@ -130,7 +131,7 @@ class Shopper:
     async def _follow(self) -> None:
         began = time.perf_counter()
         try:
-            self._socket = await connect(self.browser.port, f"/ws{self._path}?changes", self._hear)
+            self._socket = await connect(self.browser.site, f"/ws{self._path}?changes", self._hear)
         except OSError as error:
             raise Failed(f"socket: {str(error) or type(error).__name__}") from error
         self._socket.on_close = self._has_news.set

@@ -41,6 +41,18 @@ class Ledger:
         sql = "SELECT * FROM charges WHERE number > :after AND created_at >= :since ORDER BY number LIMIT :size"
         return self._records.run(sql, since=since, after=after, size=PAGE_SIZE)
 
+    def forget(self, payment_ids: list[Any]) -> None:
+        """As if these had never been opened."""
+        theirs = "payment_id IN (SELECT value FROM json_each(:ids))"
+        of_charges = f"reference IN (SELECT reference FROM charges WHERE {theirs})"
+        with self._records.transaction():
+            for table, rows in {
+                "deliveries": f"event_id IN (SELECT id FROM events WHERE {of_charges})",
+                **dict.fromkeys(["events", "part_refunds"], of_charges),
+                **dict.fromkeys(["bills", "charges"], theirs),
+            }.items():
+                self._records.run(f"DELETE FROM {table} WHERE {rows}", ids=json.dumps(payment_ids))
+
     def pay(self, reference: str, delays: list[float]) -> Row:
         # An expired charge too: real providers sometimes take money late, and the shop has to cope.
         return self._step(reference, "state = 'paid'", "state != 'paid'", delays)

@@ -97,6 +97,11 @@ class Provider:
             case "POST", "events", event_id, "resend":
                 self.webhooks.send(event_id)
                 return {}
+            case "POST", "forget":
+                if not isinstance(payment_ids := request.json().get("payment_ids"), list):
+                    raise fields.Invalid("payment_ids must be a list.")
+                self.ledger.forget(payment_ids)
+                return {}
         raise Refusal(404, "There is no such call.")
 
     def _open(self, given: fields.Given) -> Row:

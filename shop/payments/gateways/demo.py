@@ -28,8 +28,12 @@ class DemoGateway(Gateway):
     name = "demo"
 
     def __init__(self) -> None:
-        if not settings.DEMO_MODE:
-            raise ImproperlyConfigured("PAYMENT_GATEWAY names the demo gateway, which works only with DEMO_MODE=on.")
+        # Outside a demo its orders are marked as tests, so that a shop which opens on this database does not ship them.
+        self.is_test = not settings.DEMO_MODE
+        if not (settings.DEMO_MODE or settings.STAGING_MODE):
+            raise ImproperlyConfigured(
+                "PAYMENT_GATEWAY names the demo gateway, which works only with DEMO_MODE=on or STAGING_MODE=on."
+            )
 
     def start(self, request: PaymentRequest) -> Charge:
         fields = asdict(request) | {
