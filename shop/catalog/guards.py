@@ -20,7 +20,7 @@ def lock_skus() -> None:
 
 
 def lock_list_prices(variant_ids: Iterable[int]) -> dict[int, int]:
-    """The prices as they will stay until the commit. Whoever prices an offer takes this too; checkout does not."""
+    """The prices as they will stay until the commit. Pricing an offer takes this lock too; checkout does not."""
     prices: dict[int, int] = {}
     for ids in batched(sorted(variant_ids), BATCH):
         prices.update(Variant.objects.select_for_update(no_key=True).filter(pk__in=ids).values_list("pk", "list_price"))

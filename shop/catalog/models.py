@@ -109,7 +109,9 @@ class Import(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     file_name = models.CharField(max_length=200)
     created_at = models.DateTimeField(auto_now_add=True)
-    rows = models.BinaryField()
+    file = models.BinaryField(db_default=b"")  # To be read again, if someone says that its columns are others.
+    options = models.JSONField(default=dict, db_default={})  # How it was read.
+    rows = models.BinaryField()  # Empty if it could not be read.
     notes = models.JSONField(default=list)
     outcome = models.CharField(max_length=100, blank=True)  # Empty until it is confirmed.
 
