@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import NoReturn
 from urllib.parse import urlsplit
 
-from config import env_file
+from config import env_file, local_shop
 
 ROOT = Path(__file__).resolve().parent.parent
 
-os.environ.update(env_file.read() | os.environ)
+os.environ.update(local_shop.complete(env_file.read(), dict(os.environ)))
+
+IS_SERVER = local_shop.is_server()
+COMMAND = sys.argv[1] if len(sys.argv) > 1 and not IS_SERVER else ""  # Under manage.py, the command's name.
 
 
 def refuse(name: str, allowed: str, *, show_value: bool = True) -> NoReturn:
@@ -81,3 +84,6 @@ def secret(name: str, *, demo: str, shortest: int = 1) -> str:
 
 
 DEMO_MODE = flag("DEMO_MODE", False)
+
+if DEMO_MODE and COMMAND == "runserver":
+    os.environ.setdefault("DEBUG", "on")

@@ -1,8 +1,10 @@
 """Django itself, and how the site meets the world. `.env.example` lists what can be set from outside."""
 
+from copy import deepcopy
 from email.headerregistry import Address
 from email.policy import SMTP
-from urllib.parse import unquote, urlsplit
+from typing import Any
+from urllib.parse import unquote, urljoin, urlsplit
 from zoneinfo import ZoneInfo
 
 from django.conf import global_settings
@@ -12,9 +14,13 @@ from config import env
 
 # Django itself: apps, middleware and pages.
 
+BASE_DIR = env.ROOT
 DEMO_MODE = env.DEMO_MODE
 DEBUG = env.flag("DEBUG", False)
 SECRET_KEY = env.secret("SECRET_KEY", demo="demo-secret-key-that-everyone-knows-so-never-use-it-for-real", shortest=50)
+
+# Wherever a person may stop in a debugger or ask a long question. See shop/infra/pauses.py.
+ALLOW_PAUSES = DEBUG or env.COMMAND in {"shell", "shell_plus"} or (DEMO_MODE and not env.IS_SERVER)
 
 SHOP_NAME = env.text("SHOP_NAME", "Doorbuster")
 SITE_URL = env.url("SITE_URL", "http://localhost:8000" if DEMO_MODE else "", ("http", "https")).rstrip("/")
@@ -26,6 +32,7 @@ ALLOWED_HOSTS = [
 
 INSTALLED_APPS = [
     "config",
+    # Your own apps go here, where their templates and static files win over the shop's.
     "shop.infra",
     "shop.infra.jobs",
     "shop.infra.outbox",
@@ -89,13 +96,14 @@ MIDDLEWARE = [
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"
 
-_from_apps = ["django.template.loaders.app_directories.Loader"]
+_loaders = ["django.template.loaders.filesystem.Loader", "django.template.loaders.app_directories.Loader"]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BASE_DIR / "templates"],
         "OPTIONS": {
             # Django's default keeps templates even with DEBUG on, and leaves it to `runserver` to notice an edit.
-            "loaders": _from_apps if DEBUG else [("django.template.loaders.cached.Loader", _from_apps)],
+            "loaders": _loaders if DEBUG else [("django.template.loaders.cached.Loader", _loaders)],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -117,23 +125,34 @@ _endpoint = env.text("S3_ENDPOINT_URL", "") and env.url("S3_ENDPOINT_URL", "", (
 if env.DEMO_MODE and not _endpoint:
     env.refuse("S3_ENDPOINT_URL", "the address of the demo's S3 server while DEMO_MODE=on")
 
-STORAGES = {
+# With no keys, boto3 finds the machine's IAM role. django-storages would add any AWS_SESSION_TOKEN to keys of ours.
+_s3_keys: dict[str, str | None] = dict.fromkeys(["access_key", "secret_key", "security_token", "session_profile"])
+if env.DEMO_MODE or env.text("S3_ACCESS_KEY", "") or env.text("S3_SECRET_KEY", ""):
+    _s3_keys["access_key"] = env.secret("S3_ACCESS_KEY", demo="demo-access-key")
+    _s3_keys["secret_key"] = env.secret("S3_SECRET_KEY", demo="demo-secret-key")
+
+STORAGES: dict[str, dict[str, Any]] = {
     "default": {
         "BACKEND": "shop.infra.storage.MediaStorage",
         "OPTIONS": {
             "endpoint_url": _endpoint or None,
             "region_name": env.text("S3_REGION", "us-east-1"),
             "bucket_name": env.text("S3_BUCKET", "media"),
-            "access_key": env.secret("S3_ACCESS_KEY", demo="demo-access-key"),
-            "secret_key": env.secret("S3_SECRET_KEY", demo="demo-secret-key"),
+            **_s3_keys,
             "file_overwrite": False,
         },
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+# For a FileField that anyone may read.
+STORAGES["public"] = deepcopy(STORAGES["default"])
+STORAGES["public"]["OPTIONS"]["location"] = "products/public"
 MEDIA_URL = env.text("MEDIA_URL", "/media/").rstrip("/") + "/"
+if DEMO_MODE and env.COMMAND == "runserver":
+    MEDIA_URL = urljoin(SITE_URL, MEDIA_URL)  # The running shop's NGINX has the pictures.
 
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [BASE_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 
 
@@ -188,6 +207,8 @@ _hsts_seconds = env.whole_number("HSTS_SECONDS", 3600, most=2 * 365 * 24 * 3600)
 SECURE_HSTS_SECONDS = _hsts_seconds if SECURE_SSL_REDIRECT else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.flag("HSTS_SUBDOMAINS", False)
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]  # They ask for those two.
+if not (BASE_DIR / "static").is_dir():
+    SILENCED_SYSTEM_CHECKS.append("staticfiles.W004")  # It is listed so that it is found as soon as you make it.
 
 # A demo's passwords are stored in a form that a real shop does not read, even on the same servers.
 PASSWORD_HASHERS = [*global_settings.PASSWORD_HASHERS]

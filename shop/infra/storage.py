@@ -1,7 +1,8 @@
-"""Uploads in S3."""
+"""Uploads in S3. Anyone may read `products/`, where the shop keeps its pictures. The rest is private."""
 
 import logging
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,11 +10,16 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from django.conf import settings
 from django.core.files.storage import storages
+from django.core.signing import BadSignature, SignatureExpired, Signer
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare
 from django.utils.encoding import filepath_to_uri
 from storages.backends.s3 import S3Storage
+from storages.utils import clean_name
 
 log = logging.getLogger(__name__)
 
+PUBLIC = "products/"  # As in deploy/bucket-policy.json.
 KEEP_FOR_A_WEEK = "max-age=604800"  # S3 tells browsers and CDNs only what was stored with the object.
 
 
@@ -34,9 +40,21 @@ class MediaStorage(S3Storage):  # type: ignore[misc]
         if self.endpoint_url:
             self.client_config = self.client_config.merge(self.other_providers_config)
 
-    def url(self, name: str, *args: Any, **kwargs: Any) -> str:
-        """Under MEDIA_URL, since the address that we write to may be one that no browser can reach."""
-        return f"{settings.MEDIA_URL}{filepath_to_uri(name)}"
+    def url(self, name: str, parameters: Any = None, expire: int | None = None, http_method: Any = None) -> str:
+        """Never S3's own signed link, since the address that we write to may be one that no browser can reach."""
+        key = f"{self.location}/{name}" if self.location else name
+        if key.startswith(PUBLIC):
+            return f"{settings.MEDIA_URL}{filepath_to_uri(key)}"
+        until = str(int(time.time()) + (self.querystring_expire if expire is None else expire))
+        # The name is in the query, which no log keeps.
+        return reverse("private_file", query={"name": key, "until": until, "signature": _signature(key, until)})
+
+    def get_available_name(self, name: str, max_length: int | None = None) -> str:
+        """`upload_to="products/"` is a natural thing to write, and must not publish a file."""
+        name = clean_name(name)
+        if not self.location and name.startswith(PUBLIC):
+            name = f"private/{name}"
+        return str(super().get_available_name(name, max_length))
 
     def put(self, name: str, content: bytes, content_type: str) -> None:
         """Write under exactly this name, in one request. Unlike `save`, it is safe to repeat.
@@ -63,6 +81,19 @@ def media() -> MediaStorage:
     storage = storages["default"]
     assert isinstance(storage, MediaStorage)
     return storage
+
+
+def name_in_link(query: Mapping[str, Any]) -> str:
+    name, until, signature = (str(query.get(part, "")) for part in ("name", "until", "signature"))
+    if not (until.isdecimal() and constant_time_compare(signature, _signature(name, until))):
+        raise BadSignature
+    if time.time() > int(until):
+        raise SignatureExpired
+    return name
+
+
+def _signature(name: str, until: str) -> str:
+    return Signer(salt="private file").signature(f"{until}:{name}")
 
 
 @contextmanager

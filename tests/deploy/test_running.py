@@ -13,14 +13,14 @@ from tests.support.patience import wait_until
 from .terminal import still_alive
 
 NODES = {"web-1", "web-2", "live-1", "live-2"}
-NAMES = NODES | {"nginx", "worker", "beat-1", "beat-2", "postgres", "redis", "s3", "mail"}
+NAMES = NODES | {"nginx", "worker", "tasks", "beat-1", "beat-2", "postgres", "redis", "s3", "mail"}
 NAMES |= {"gateway"}  # shop-only
 SOME_DATA = """
 from shop.accounts.models import User
 from shop.infra.storage import media
 
 User.objects.create_user("kept@example.com", "a long password")
-media().put("kept.txt", b"kept", "text/plain")
+media().put("products/kept.txt", b"kept", "text/plain")
 """
 
 
@@ -33,7 +33,7 @@ def has_its_data(running):
         body = {"email": "kept@example.com", "password": "a long password"}
         try:
             signed_in = requests.post(f"{running.url}/api/auth/app/v1/auth/login", json=body, timeout=30).ok
-            return signed_in and requests.get(f"{running.url}/media/kept.txt", timeout=30).text == "kept"
+            return signed_in and requests.get(f"{running.url}/media/products/kept.txt", timeout=30).text == "kept"
         except requests.ConnectionError:
             return False
 

@@ -4,8 +4,6 @@ from datetime import timedelta
 from importlib.util import find_spec
 
 import pytest
-import requests
-from django.conf import settings
 from django.contrib import admin
 from django.core.files.base import ContentFile
 from django.test import Client
@@ -79,9 +77,8 @@ def test_web_and_live_nodes_load_and_the_probes_answer(client):
     assert [client.get(path).text for path in ("/livez", "/readyz")] == ["ok\n"] * 2
 
 
-def test_an_upload_is_in_s3():
+def test_an_upload_is_in_s3(client):
     media().ensure_bucket()
     name = media().save("foundation.txt", ContentFile(b"hello"))
-    options = settings.STORAGES["default"]["OPTIONS"]
-    assert requests.get(f"{options['endpoint_url']}/{options['bucket_name']}/{name}", timeout=30).text == "hello"
+    assert client.get(media().url(name)).getvalue() == b"hello"
     media().delete(name)

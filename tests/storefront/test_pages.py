@@ -103,7 +103,7 @@ def test_no_pages_queries_grow_with_its_rows(client, monkeypatch):
             make_sale(f"{slug}-{number}", stock={f"own-{slug}-{number}": 1})
             order = buy(buyer, dict.fromkeys(skus, 1), sale=slug)
         for product in Product.objects.filter(images=None):
-            ProductImage.objects.create(product=product, file=f"{product.id}.png", width=4, height=3)
+            ProductImage.objects.create(product=product, file=f"products/{product.id}.png", width=4, height=3)
         client.cookies["basket"] = ".".join(f"{offer.id}x1" for offer in Offer.objects.all())
         availability = current_availability(slug)  # Rebuilding it is a matter of time, not of rows.
         monkeypatch.setattr(sales, "current_availability", lambda slug: availability)

@@ -1,3 +1,5 @@
+"""For every test: those in tests/, and those in apps of your own."""
+
 import os
 
 import pytest
@@ -8,6 +10,7 @@ from hypothesis import HealthCheck, core, settings
 from hypothesis.internal.conjecture import providers
 from hypothesis.vendor.pretty import RepresentationPrinter
 
+from shop.infra.pauses import allow_pauses
 from tests.support.emptying import empty_database
 from tests.support.own_servers import STARTED
 
@@ -22,6 +25,11 @@ settings.register_profile(
     "explore", settings.get_profile("repeatable"), derandomize=False, max_examples=1000, print_blob=True
 )
 settings.load_profile("repeatable")  # Unless --hypothesis-profile names the other.
+
+
+def pytest_enter_pdb():
+    """Most tests run in a transaction, which PostgreSQL would end five seconds into the pause."""
+    allow_pauses()
 
 
 @pytest.fixture(scope="session")
