@@ -15,6 +15,8 @@ COMMANDS: dict[str, Callable[..., int]] = {
     "ps": commands.ps,
     **{action: partial(commands.control, action) for action in ("stop", "start", "restart")},
     "reload": reloading.reload,
+    "debug": commands.debug,
+    "env": commands.env,
     "manage": commands.manage,
     "test": upkeep.test,
     # shop-only: begin

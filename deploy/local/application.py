@@ -1,31 +1,43 @@
 """The shop's own processes, and the settings they run with."""
 
+import json
 import os
 import re
 import shutil
 from pathlib import Path
 from string import Template
 
-from . import servers
+from config import local_shop
+
+from . import debugger, servers
 from .gateway import addresses as gateway_addresses  # shop-only
 from .gateway import program as gateway_program  # shop-only
 from .places import ROOT, TOOLS, VENV
 from .ports import HOST
 from .program import Program, answers_http
-from .stack import Stack
+from .stack import Stack, write_private
 
 WEB_NODES = ("web-1", "web-2")
 LIVE_NODES = ("live-1", "live-2")
 BEATS = ("beat-1", "beat-2")
-CELERY = ("worker", *BEATS)
+CELERY = ("worker", "tasks", *BEATS)
 MANAGE = [str(VENV / "bin" / "python"), str(ROOT / "manage.py")]
 
 
 def settings(stack: Stack) -> dict[str, str]:
     demo = {"DJANGO_SETTINGS_MODULE": "config.settings", "DEMO_MODE": "on", "SITE_URL": stack.url}
-    addresses = servers.addresses(stack)
-    addresses |= gateway_addresses(stack)  # shop-only
-    return {**demo, **stack.settings, **addresses}
+    return {**demo, **stack.settings, **_addresses(stack)}
+
+
+def lend_settings(stack: Stack) -> None:
+    """To plain `manage.py` and to editors."""
+    note = {
+        "settings": settings(stack),
+        "addresses": _addresses(stack),
+        "tools": str(TOOLS / "bin"),
+        "supervisor": [HOST, stack.port("supervisor")],
+    }
+    write_private(stack.data / local_shop.NOTE, json.dumps(note))
 
 
 def environment(stack: Stack) -> dict[str, str]:
@@ -39,19 +51,31 @@ def programs(stack: Stack) -> list[Program]:
     own = [
         *(_node(stack, name, "config.gunicorn") for name in WEB_NODES),
         *(_node(stack, name, "config.gunicorn_live") for name in LIVE_NODES),
-        Program("worker", [*celery, "worker"]),
+        Program("worker", [*celery, "worker", "--queues=pulse"]),
+        Program("tasks", [*celery, "worker", "--exclude-queues=pulse", "--hostname=tasks@"]),
         *(Program(name, [*celery, "beat"]) for name in BEATS),
     ]
     for program in own:
         program.environment |= settings(stack)
         if stack.watching:
             program.command = [VENV / "bin" / "python", "-m", "deploy.watch", *program.command]
+            program.environment[debugger.LINK] = str(debugger_link(stack))
     own.append(gateway_program(stack))  # shop-only
     return [*own, _nginx(stack)]
 
 
 def access_log(stack: Stack) -> Path:
     return stack.folder("nginx") / "access.log"
+
+
+def debugger_link(stack: Stack) -> Path:
+    return stack.data / "run" / "debugger"
+
+
+def _addresses(stack: Stack) -> dict[str, str]:
+    addresses = servers.addresses(stack)
+    addresses |= gateway_addresses(stack)  # shop-only
+    return addresses
 
 
 def _node(stack: Stack, name: str, configuration: str) -> Program:

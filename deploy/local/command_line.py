@@ -62,6 +62,8 @@ def parser() -> argparse.ArgumentParser:
         control.add_argument("names", nargs="+", metavar="NAME", help="as ps lists them")
     reload = add("reload", "load new code with no failed request")
     reload.add_argument("names", nargs="*", metavar="NAME", help="the default is every node, worker and beat")
+    add("debug", "in watch mode, give this terminal to each breakpoint()")
+    add("env", "print the running shop's settings as NAME=value lines")
     for name, summary in PASS_THROUGH.items():
         add(name, summary)
     lint = add("lint", "check style, types and the direction of imports")

@@ -1,16 +1,23 @@
 """What each `./dev` command does. Each returns the exit status."""
 
+import contextlib
 import json
 import os
+import re
+import shlex
 import signal
 import subprocess
 import sys
 import time
 from collections.abc import Collection
+from typing import Any
 
-from . import application, interrupts, lifecycle
+import psutil
+
+from . import application, debugger, interrupts, lifecycle
 from .errors import DevError
 from .places import COMMAND, IS_CLONE, ROOT
+from .program import Program
 from .stack import Stack, user_settings
 from .supervisor import Supervisor
 
@@ -96,7 +103,7 @@ def ps(*, as_json: bool) -> int:
             "name": name,
             "pid": process["pid"] or None,
             "port": programs[name].port,
-            "state": process["statename"].lower(),
+            "state": _state(process, programs[name]),
         }
         for name, process in processes.items()
     ]
@@ -120,6 +127,20 @@ def control(action: str, *, names: list[str]) -> int:
         Supervisor(stack).stop(names)
     if action in {"start", "restart"}:
         Supervisor(stack).start(programs[name] for name in names)
+    return 0
+
+
+def debug() -> int:
+    stack = running_stack()
+    if not stack.watching:
+        raise DevError(f"breakpoint() comes here only in watch mode. Run {COMMAND} down, then {COMMAND} up --watch")
+    return debugger.attach(application.debugger_link(stack))
+
+
+def env() -> int:
+    running_stack()
+    for name, value in sorted(application.settings(Stack.from_environment()).items()):
+        print(f"{name.upper()}={_quoted(value)}")
     return 0
 
 
@@ -151,6 +172,20 @@ def run_module(module: str, arguments: list[str]) -> int:
             if not interrupts.came_from_the_terminal(interrupt):
                 process.send_signal(signal.SIGINT)
             return process.wait()
+
+
+def _state(process: dict[str, Any], program: Program) -> str:
+    """In watch mode the supervisor sees only the watcher, which outlives code that does not load."""
+    if process["statename"] == "RUNNING" and "deploy.watch" in program.command:
+        with contextlib.suppress(psutil.Error):
+            if not psutil.Process(process["pid"]).children():
+                return "waiting"
+    return str(process["statename"].lower())
+
+
+def _quoted(value: str) -> str:
+    """Only where it must be, and so that a shell and a reader of `.env` files agree."""
+    return '"{}"'.format(re.sub(r'(["\\$`])', r"\\\1", value)) if "'" in value else shlex.quote(value)
 
 
 def _check_names(names: list[str], known: Collection[str]) -> None:

@@ -37,6 +37,7 @@ def up(stack: Stack, settings: dict[str, str]) -> None:
             supervisor.boot(backing, own)
             _say("Starting PostgreSQL, Redis, S3 and mail")
             supervisor.start(backing)
+            application.lend_settings(stack)
             _say("Preparing the database")
             _manage(stack, "prepare", failure="the database could not be prepared")
             _say("Starting the shop")

@@ -10,6 +10,8 @@ from .places import COMMAND
 from .stack import Stack
 from .supervisor import Supervisor
 
+LOAD_EVERYTHING = "import config.wsgi, config.celery; config.celery.app.loader.import_default_modules()"
+
 
 def reload(*, names: list[str]) -> int:
     """Replace one web node and one live node at a time, while NGINX uses the others."""
@@ -33,7 +35,7 @@ def reload(*, names: list[str]) -> int:
 
 
 def _try_the_code(stack: Stack) -> None:
-    for arguments in (["migrate", "--check", "--plan"], ["shell", "--no-imports", "--command", "import config.wsgi"]):
+    for arguments in (["migrate", "--check", "--plan"], ["shell", "--no-imports", "--command", LOAD_EVERYTHING]):
         command = [*application.MANAGE, *arguments]
         result = subprocess.run(command, env=application.environment(stack), capture_output=True, text=True)
         if result.returncode:
