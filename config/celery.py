@@ -9,16 +9,20 @@ from django.conf import settings
 
 from shop.infra.logs.request_id import accept, request_id
 from shop.infra.logs.setup import log_uncaught_errors
+from shop.infra.metrics.sharing import share_between_celery_processes
 
 REQUEST_ID_HEADER = "shop_request_id"
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+
+signals.import_modules.connect(share_between_celery_processes)
 
 app = Celery("doorbuster")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()  # Or only this thread would know the app.
 app.autodiscover_tasks()
 app.steps["worker"].add("shop.infra.jobs.broker:SignalLife")
+app.steps["worker"].add("shop.infra.metrics.worker:ServeMetrics")
 
 
 def log_as_django_does(**kwargs: Any) -> None:

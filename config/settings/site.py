@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "shop.inventory",
     "shop.orders",
     "shop.waiting",
+    "shop.access",
     "shop.checkout",
     "shop.entries",
     "shop.pricing",
@@ -75,6 +76,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "shop.storefront.middleware.language_and_policy",
+    "shop.storefront.long_redirects.shorten_redirects",  # shop-only
     "shop.infra.bad_text.refuse_bad_text",
     "shop.infra.lanes.wait_in_lane",
     "shop.accounts.middleware.answer_double_taps",
@@ -161,7 +163,7 @@ WHITENOISE_USE_FINDERS = True
 _server = urlsplit(env.url("EMAIL_URL", "", ("smtp", "smtp+tls", "smtp+ssl")))
 MAILERS = {
     "default": {
-        "BACKEND": "django.core.mail.backends.smtp.EmailBackend",
+        "BACKEND": "shop.infra.mail.EmailBackend",
         "OPTIONS": {
             "host": _server.hostname,
             "port": _server.port,

@@ -20,7 +20,8 @@ from .stack import Stack, write_private
 WEB_NODES = ("web-1", "web-2")
 LIVE_NODES = ("live-1", "live-2")
 BEATS = ("beat-1", "beat-2")
-CELERY = ("worker", "tasks", *BEATS)
+WORKERS = ("worker", "tasks")
+CELERY = (*WORKERS, *BEATS)
 MANAGE = [str(VENV / "bin" / "python"), str(ROOT / "manage.py")]
 
 
@@ -57,6 +58,8 @@ def programs(stack: Stack) -> list[Program]:
     ]
     for program in own:
         program.environment |= settings(stack)
+        if program.name in WORKERS:
+            program.environment["WORKER_METRICS_ADDRESS"] = f"{HOST}:{stack.port(program.name)}"
         if stack.watching:
             program.command = [VENV / "bin" / "python", "-m", "deploy.watch", *program.command]
             program.environment[debugger.LINK] = str(debugger_link(stack))

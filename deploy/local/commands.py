@@ -185,7 +185,9 @@ def _state(process: dict[str, Any], program: Program) -> str:
 
 def _quoted(value: str) -> str:
     """Only where it must be, and so that a shell and a reader of `.env` files agree."""
-    return '"{}"'.format(re.sub(r'(["\\$`])', r"\\\1", value)) if "'" in value else shlex.quote(value)
+    if "'" in value:
+        return '"' + re.sub(r'(["\\$`])', r"\\\1", value) + '"'
+    return value and shlex.quote(value)
 
 
 def _check_names(names: list[str], known: Collection[str]) -> None:

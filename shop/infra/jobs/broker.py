@@ -56,11 +56,12 @@ class Scheduler(beat.Scheduler):  # type: ignore[misc]
     def apply_entry(self, entry: beat.ScheduleEntry, producer: Any = None) -> None:
         if entry.task != "jobs.pulse" or self._has_room(entry.options["queue"]):
             super().apply_entry(entry, producer)
+        else:
+            self.close()  # The next tick connects afresh, to the new primary if there was a failover.
 
     def _has_room(self, queue: str) -> bool:
         try:
             return bool(self.connection.default_channel.queue_declare(queue).message_count < MOST_WAITING)
         except self.connection.connection_errors + self.connection.channel_errors as error:
             logger.warning("pulse_not_sent", extra={"error": error})
-            self.close()  # The next tick connects afresh, to the new primary if there was a failover.
             return False
