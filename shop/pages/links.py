@@ -8,9 +8,10 @@ from django.utils.translation import gettext_noop
 
 from shop.infra.refusals import Refusal
 
-from .models import Kind, Page, PageVersion
+from .models import VERSIONS_CACHE_KEY, Kind, Page, PageVersion
 
 CACHE_KEY = "pages"
+VERSIONS_SECONDS = 5
 
 
 class TermsChanged(Refusal):
@@ -41,6 +42,11 @@ def links_for_mail(terms: PageVersion | None = None) -> list[tuple[str, str]]:
 def current_versions() -> dict[str, int]:
     """The id of each page's newest text."""
     return dict(PageVersion.objects.values_list("kind").annotate(Max("id")))
+
+
+def recent_versions() -> dict[str, int]:
+    """For showing only. A payment is checked against the terms in PostgreSQL."""
+    return cache.get_or_set(VERSIONS_CACHE_KEY, current_versions, VERSIONS_SECONDS) or {}
 
 
 def current_terms_id() -> int | None:

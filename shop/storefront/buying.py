@@ -176,10 +176,10 @@ def _what_is_in_the_way(buyer: Identity, form: BuyForm, refusal: Refusal | None)
         is_short = line.level.available < (line.units or 0)
         if line.offer.id in excess.offer_ids:
             line.problem = _("Over the limit")
-        elif is_short and line.level.available:
-            line.problem = _("There are not that many left.")
-        elif is_short:
+        elif is_short and not line.level.available:
             line.problem = _("This cannot be ordered now.")
+        elif is_short and (refusal or not sale.hides_counts):  # Or trying addresses would give the count away.
+            line.problem = _("There are not that many left.")
         if (is_short and line.level.held) or line.offer.id in excess.offer_ids:
             held.append(line.offer.product_id)
     if refusal and refusal.code == "all_held" and not held:  # It went after the snapshot was read.

@@ -22,7 +22,7 @@ from shop.orders.addresses import AddressForm
 from shop.orders.models import ADDRESS_FIELDS, Address, Order, OrderLine, PaymentStatus, Status
 from shop.orders.refusals import WrongState
 from shop.orders.steps import find_order
-from shop.pages.links import current_versions
+from shop.pages.links import current_versions, recent_versions
 from shop.payments.models import RefundState
 from shop.payments.starting import ask_about_payment, payment_is_in_doubt, start_payment
 from shop.pricing.bills import draw_up_bill
@@ -93,7 +93,8 @@ def order(request: SignedIn, order_id: UUID) -> HttpResponse:
     elif request.POST:
         refusal = WrongState(order.current_status, "paid for")
 
-    versions, pictures = current_versions(), cached_pictures(line.offer_id for line in lines)
+    versions = current_versions() if request.method == "POST" else recent_versions()
+    pictures = cached_pictures(line.offer_id for line in lines)
     context |= {"order": order, "sale": order.sale, "lines": [(line, pictures.get(line.offer_id)) for line in lines]}
     context |= {"terms_id": versions.get("terms"), "written_pages": set(versions)}
     context |= _money_under_way(order)
@@ -139,9 +140,11 @@ def change_address(request: SignedIn, order_id: UUID) -> HttpResponse:
 
 
 def _what_may_change(order: Order, form: AddressForm) -> dict[str, Any]:
-    notice = known_rates(may_query=True).for_sale(order.sale_id, order.shipping_fee, order.sale.ships_to)
+    rates = known_rates(may_query=True)
+    notice = rates.for_sale(order.sale_id, order.shipping_fee, order.sale.ships_to)
     has_own_rules = any(not path.startswith("shop.pricing.") for path in settings.PRICING_RULES)
     return {
+        "known_rates": rates,
         "notice": notice,
         "is_provisional": notice.waits_for_address and not form.destination,
         "place_matters": notice.includes_tax or notice.adds_tax or has_own_rules,  # And not only the country.

@@ -3,6 +3,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
+from urllib.parse import urlencode
 
 from allauth.account.utils import passthrough_next_redirect_url
 from allauth.core import context
@@ -53,7 +54,7 @@ def money_pattern() -> dict[str, object]:
 def pricing_notice(context: template.Context, sale: Sale | SaleTerms | str) -> Notice:
     """The whole shop's, on a page that has no sale. It queries only where `page_links` has been given fresh ones."""
     shared: dict[Any, Any] = context.render_context.dicts[0]  # By the includes too, so the cache is read once.
-    rates: Rates = shared.get("rates") or known_rates(may_query="written_pages" in context)
+    rates: Rates = shared.get("rates") or context.get("known_rates") or known_rates(may_query="written_pages" in context)
     shared["rates"] = rates
     if isinstance(sale, Sale | SaleTerms):
         return rates.for_sale(sale.id, sale.shipping_fee, sale.ships_to)
@@ -127,9 +128,8 @@ def own_names_of_languages() -> list[tuple[str, str]]:
 @register.filter
 def this_page(request: HttpRequest) -> str:
     """Where the language switch leads back to."""
-    query = request.GET.copy()
-    query.pop(FROM_THE_EDGE, None)
-    return escape_uri_path(request.path) + (f"?{query.urlencode()}" if query else "")
+    query = urlencode([each for each in request.GET.lists() if each[0] != FROM_THE_EDGE], doseq=True)
+    return escape_uri_path(request.path) + (f"?{query}" if query else "")
 
 
 @register.simple_tag
