@@ -288,11 +288,11 @@ def test_a_variants_own_picture_goes_from_the_basket_to_the_receipt(signed_in, t
     sale = make_sale(stock=5, limit=2)
     red = put_up(sale, product := Product.objects.get(), sku="RED", name="red", price=900, list_price=900, units=5)
     for position, name in enumerate(["first", "red", "last"]):
-        ProductImage.objects.create(product=product, file=f"{name}.png", width=4, height=3, position=position)
-    Variant.objects.filter(id=red.variant_id).update(image=ProductImage.objects.get(file="red.png"))
+        ProductImage.objects.create(product=product, file=f"products/{name}.png", width=4, height=3, position=position)
+    Variant.objects.filter(id=red.variant_id).update(image=ProductImage.objects.get(position=1))
 
     def shown(page):
-        return re.findall(r'<img src="/media/(\w+)', page.text)
+        return re.findall(r'<img src="/media/products/(\w+)', page.text)
 
     assert shown(add(signed_in, "A", "RED")) == ["first", "red"]
     form = "/sales/drop/buy/?sku=RED&key=k"
@@ -300,7 +300,7 @@ def test_a_variants_own_picture_goes_from_the_basket_to_the_receipt(signed_in, t
     path = send(signed_in, form).url
     till.pay(Order.objects.get())
     assert shown(signed_in.get(path)) == shown(signed_in.get("/orders/")) == ["red"]
-    ProductImage.objects.get(file="red.png").delete()
+    ProductImage.objects.get(position=1).delete()
     cache.clear()
     assert shown(signed_in.get(path)) == ["first"]
 

@@ -54,7 +54,9 @@ def money_pattern() -> dict[str, object]:
 def pricing_notice(context: template.Context, sale: Sale | SaleTerms | str) -> Notice:
     """The whole shop's, on a page that has no sale. It queries only where `page_links` has been given fresh ones."""
     shared: dict[Any, Any] = context.render_context.dicts[0]  # By the includes too, so the cache is read once.
-    rates: Rates = shared.get("rates") or context.get("known_rates") or known_rates(may_query="written_pages" in context)
+    rates: Rates = (
+        shared.get("rates") or context.get("known_rates") or known_rates(may_query="written_pages" in context)
+    )
     shared["rates"] = rates
     if isinstance(sale, Sale | SaleTerms):
         return rates.for_sale(sale.id, sale.shipping_fee, sale.ships_to)
