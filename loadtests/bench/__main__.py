@@ -17,6 +17,7 @@ BENCHMARKS = {
     "planner": "the capacity planner's prediction beside a measured run",
     "locks": "our Redis lock beside redis-py's and python-redis-lock",
     "lapsing": "sweeping lapsed holds while checkout goes on",
+    "raffle": "drawing 100,000 entries and making 1,000 holds while another sale sells",
     "queue": "asking for a place with 1,000 and with 100,000 waiting",
     "joins": "joins and the queue's page a second, beside another release",
     "waiting": "while 100,000 wait: the age of a page's place, and Python's requests",

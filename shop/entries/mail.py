@@ -18,7 +18,6 @@ from django.utils.translation import gettext as _
 from shop.accounts.models import User
 from shop.infra import outbox
 from shop.infra.brand import Brand
-from shop.infra.outbox.messages import send_mail
 from shop.orders.models import Order, Status
 from shop.pages.links import links_for_mail
 from shop.sales.models import Sale
@@ -118,7 +117,7 @@ def _send(
     stop = unsubscribe and settings.SITE_URL + unsubscribe
     context = {"subject": subject, "news": news, "label": label, "link": settings.SITE_URL + path, "unsubscribe": stop}
     context_of_all = {**context, "brand": Brand.current(), "pages": links_for_mail()}
-    send_mail(
+    outbox.send_mail(
         message,
         to=[address],
         subject=" ".join(f"[{settings.SHOP_NAME}] {subject}".split()),

@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
+from shop.access.figures import CodesUsed, codes_used
 from shop.catalog.money import format_money
 from shop.dashboard.models import LatestAudit
 from shop.inventory.models import Stock
@@ -45,6 +46,7 @@ def figures(sale: Sale) -> dict[str, Any]:
         "journal": sale.journal.select_related("made_by")[:JOURNAL_SHOWN],
         "orders": _orders(sale),
         "entries": _entries(sale) if sale.draws_at or sale.has_waitlist else None,
+        "codes": _codes(sale) if sale.needs_code else None,
         "reminders": sale.reminders.count() if sale.state == SaleState.UPCOMING else 0,
     }
 
@@ -56,6 +58,10 @@ def _queue(sale: Sale) -> dict[str, Any] | None:
     progress = line.advance(availability)
     why = WHY[progress.status_at(availability, timezone.now())].format(rate=sale.queue_rate)
     return {"crowd": progress.crowd, "real_rate": progress.real_rate, "why": why} if progress.crowd else None
+
+
+def _codes(sale: Sale) -> CodesUsed | None:
+    return shared(f"codes:{sale.pk}", partial(codes_used, sale.pk), seconds=RECOUNT_SECONDS, rest=RECOUNT_REST)
 
 
 def _entries(sale: Sale) -> dict[str, Any] | None:
