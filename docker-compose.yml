@@ -3,11 +3,12 @@
 x-settings: &settings
   # The demo's own servers. These win over yours, so that the demo touches no other data.
   DEMO_MODE: "on"
-  DATABASE_URL: postgres://shop:demo-password@postgres:5432/shop
+  DATABASE_URL: postgres://shop:demo-password@postgres:5432/shop?sslmode=disable
   REDIS_STATE_URL: redis://redis:6379/0
   REDIS_CACHE_URL: redis://redis:6379/1
   REDIS_BROKER_URL: redis://redis:6379/2
   REDIS_LOCK_URL: ""
+  REDIS_URL: ""
   S3_ENDPOINT_URL: http://s3:8333
   S3_BUCKET: media
   S3_ACCESS_KEY: demo-access-key
@@ -62,6 +63,7 @@ x-settings: &settings
   WEB_CONCURRENCY:
   WEB_THREADS:
   WORKER_CONCURRENCY:
+  WORKER_METRICS_ADDRESS:
   # shop-only: begin
   CHECKOUT_LOCK_LEASE:
   CHECKOUT_STRATEGY:
@@ -72,11 +74,15 @@ x-settings: &settings
   QUEUE_ASKS_PER_SECOND:
   QUEUE_CHALLENGE:
   RATE_LIMIT_JOIN:
+  RATE_LIMIT_ACCESS:
   RATE_LIMIT_DISCOUNT:
   RATE_LIMIT_ORDER:
   SHOP_BANNER_COLOUR:
   SHOP_COLOUR:
   SHOP_LOGO:
+  STAGING_KEY:
+  STAGING_MAIL_TO:
+  STAGING_MODE:
   STRIPE_API_URL:
   STRIPE_SECRET_KEY:
   STRIPE_WEBHOOK_SECRET:
@@ -128,6 +134,7 @@ services:
 
   web:
     <<: *shop
+    command: [gunicorn, "--config=python:config.gunicorn", "--bind=0.0.0.0:8000"]
     deploy:
       replicas: 2
     healthcheck:

@@ -13,6 +13,7 @@ from shop.infra.draining import drain_before_stopping
 from shop.infra.metrics.sharing import child_exit as child_exit
 from shop.infra.metrics.sharing import share_between_workers
 from shop.infra.redis.warming import warm_pools
+from shop.infra.redis.watching import watch_primaries
 
 share_between_workers()  # Before the code is loaded, and its metrics with it.
 logger_class = "shop.infra.logs.gunicorn.Logger"
@@ -57,4 +58,5 @@ def post_worker_init(worker: Any) -> None:
 
     clock.start()  # shop-only
     watch_pools()
+    watch_primaries()
     warm_pools(connections=settings.WEB_THREADS + 1)  # One more, for the locks' watchdog.

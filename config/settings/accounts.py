@@ -59,6 +59,7 @@ VIEWS_WITHOUT_USER_QUERY: set[str] = {
     # These need no account.
     *("home", "sale", "page", "page_version", "api:get_sale", "brand_colours", "brand_logo", "favicon"),
     *("basket", "add_to_basket", "switch_language", "draw"),
+    *("raffle", "raffle_entries", "unsubscribe", "api:get_draw"),
     # shop-only: end
 }
 
@@ -69,6 +70,7 @@ PERSONAL_DATA = [
     "shop.orders.personal_data.Orders",
     "shop.payments.personal_data.Payments",
     "shop.warehouse.personal_data.Parcels",
+    "shop.entries.personal_data.Entries",
     "shop.dashboard.personal_data.StaffNotes",
     # shop-only: end
     "shop.accounts.personal_data.Records",

@@ -9,7 +9,7 @@ x-production: &production
   env_file: !override .env
   environment: !override
     DEMO_MODE: "off"
-    DATABASE_URL: postgres://shop:${POSTGRES_PASSWORD:?must be set in .env}@postgres:5432/shop
+    DATABASE_URL: postgres://shop:${POSTGRES_PASSWORD:?must be set in .env}@postgres:5432/shop?sslmode=disable
     REDIS_STATE_URL: redis://redis:6379/0
     REDIS_CACHE_URL: redis://redis:6379/1
     REDIS_BROKER_URL: redis://redis:6379/2

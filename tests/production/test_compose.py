@@ -39,7 +39,7 @@ def test_production_has_none_of_the_demos_parts_or_secrets(project):
     for service in (each for each in services.values() if "build" in each):
         assert service["environment"]["DEMO_MODE"] == "off"
         assert service["environment"]["SITE_URL"] == "https://shop.example.com"
-        assert service["environment"]["DATABASE_URL"] == "postgres://shop:own@postgres:5432/shop"
+        assert service["environment"]["DATABASE_URL"] == "postgres://shop:own@postgres:5432/shop?sslmode=disable"
 
 
 def test_only_nginx_is_published(project):

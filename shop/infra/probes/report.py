@@ -8,17 +8,16 @@ from django.db import connections
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
-from health_check import checks
 from health_check.base import HealthCheck, HealthCheckResult
 
 from shop.infra.jobs.health import Jobs, Workers
 from shop.infra.metrics.scraping import is_monitor
-from shop.infra.probes.readiness import Migrations
+from shop.infra.probes.readiness import Database, Migrations
 
 from .servers import Redis, Storage
 
 CHECKS: dict[str, HealthCheck] = {
-    "postgres": checks.Database(),
+    "postgres": Database(),
     "migrations": Migrations(),
     **{f"redis_{role}": Redis(f"REDIS_{role.upper()}_URL") for role in ("state", "lock", "cache", "broker")},
     "storage": Storage(),

@@ -11,6 +11,7 @@ from health_check.base import HealthCheck
 from health_check.exceptions import ServiceUnavailable
 
 from shop.infra.redis.clients import REDIS_ERRORS, client_for
+from shop.infra.redis.watching import try_writing
 from shop.infra.storage import media
 
 STORAGE_TIMEOUT = 2
@@ -22,9 +23,9 @@ class Redis(HealthCheck):  # type: ignore[misc]
 
     def run(self) -> None:
         try:
-            client_for(getattr(settings, self.setting)).ping()
+            try_writing(client_for(getattr(settings, self.setting)))
         except REDIS_ERRORS as error:
-            raise ServiceUnavailable("Redis is not answering.") from error
+            raise ServiceUnavailable("Redis is not answering, or takes no writes.") from error
 
 
 @dataclass
