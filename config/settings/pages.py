@@ -30,6 +30,7 @@ LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 
 # Asked in this order who may join a queue, enter a raffle or order. See docs/recipes/buying-rule.md.
 BUYING_RULES = [
+    "shop.access.granting.require_access",
     "shop.eligibility.throwaway.refuse_throwaway_mail",
 ]
 

@@ -101,6 +101,7 @@ API = [
 
 MACHINES = [
     Row("/webhooks/{gateway}", NOT_ALLOWED, anyone(400), {"signed": "no"}),
+    Row("/files/?name=a.txt", anyone(404), NOT_ALLOWED),  # It needs a signed link. tests/infra/test_private_files.py
     Row("/unavailable/not-done/", anyone(200), NOT_ALLOWED),
     page("/health/", anyone(401) | dict.fromkeys(STAFF, 200)),
 ]
