@@ -30,7 +30,10 @@ tests:
       - {series: 'doorbuster_celery_queue_length{queue="celery", instance="a"}', values: 600x60}
       - {series: 'doorbuster_celery_queue_length{queue="celery", instance="b"}', values: 600x60}
       - {series: 'doorbuster_outbox_oldest_seconds', values: 20x60}
-      - {series: 'doorbuster_outbox_parked', values: 0x60}
+      - {series: 'doorbuster_outbox_parked{handler="send_mail"}', values: 0x60}
+      - {series: 'doorbuster_outbox_refused', values: 2x60}
+      - {series: 'doorbuster_backup_age_seconds{part="database"}', values: 3000+10x60}
+      - {series: 'doorbuster_backup_age_seconds{part="media"}', values: Inf Inf Inf}
     promql_expr_test:
       - &firing
         expr: count by (alertname) (last_over_time(ALERTS{alertstate="firing"}[10m]))
@@ -63,7 +66,10 @@ tests:
       - {series: 'doorbuster_job_failing{name="relay_outbox"}', values: 1x60}
       - {series: 'doorbuster_celery_queue_length{queue="celery"}', values: 1200x60}
       - {series: 'doorbuster_outbox_oldest_seconds', values: 0+10x60}
-      - {series: 'doorbuster_outbox_parked', values: 1x60}
+      - {series: 'doorbuster_outbox_parked{handler="send_mail"}', values: 1x60}
+      - {series: 'doorbuster_outbox_parked{handler="make_refund"}', values: 0x30 1x30}
+      - {series: 'doorbuster_outbox_refused', values: 0+1x60}
+      - {series: 'doorbuster_backup_age_seconds{part="database"}', values: 10500+10x60}
     promql_expr_test:
       - <<: *firing
         exp_samples:
@@ -82,7 +88,21 @@ tests:
           - {labels: '{alertname="JobFailing"}', value: 1}
           - {labels: '{alertname="CeleryBacklog"}', value: 1}
           - {labels: '{alertname="OutboxBehind"}', value: 1}
-          - {labels: '{alertname="MessagesParked"}', value: 1}
+          - {labels: '{alertname="MessagesParked"}', value: 2}
+          - {labels: '{alertname="MailRefused"}', value: 1}
+          - {labels: '{alertname="BackupOld"}', value: 1}
+
+  - name: The first hours of a shop that takes no backup
+    interval: 4m
+    input_series:
+      - {series: 'up{job="doorbuster-web", instance="a"}', values: 1x60}
+      - {series: 'doorbuster_backup_age_seconds{part="database"}', values: Infx60}
+    promql_expr_test:
+      - *firing
+      - <<: *firing
+        eval_time: 190m
+        exp_samples:
+          - {labels: '{alertname="NoBackup"}', value: 1}
 
   - name: Every web node has gone, even from discovery
     interval: 10s

@@ -52,11 +52,11 @@ groups:
   - name: doorbuster-servers
     rules:
       - alert: NodeDown
-        expr: up{job=~"doorbuster-(web|live)"} == 0
+        expr: up{job=~"doorbuster-(web|live|worker)"} == 0
         for: 1m
         labels: {severity: warn}
         annotations:
-          summary: A node does not answer Prometheus.
+          summary: A node or a Celery worker does not answer Prometheus.
 
       - alert: ServerUnreachable
         expr: max by (reading) (doorbuster_reading_ok{reading=~"database|state|broker"}) == 0
@@ -123,7 +123,30 @@ groups:
           summary: A mail or a refund has waited for over five minutes.
 
       - alert: MessagesParked
-        expr: max(doorbuster_outbox_parked) > 0
+        # One alert for each handler, so that parked mail hides no parked refund.
+        expr: max by (handler) (doorbuster_outbox_parked) > 0
         labels: {severity: warn}
         annotations:
-          summary: A mail or a refund was given up. Mend the cause, then retry it in the admin.
+          summary: A message was given up. The label says of which kind. Mend the cause, then retry it in the admin.
+
+      - alert: MailRefused
+        expr: max(doorbuster_outbox_refused) > 10
+        labels: {severity: warn}
+        annotations:
+          summary: The mail server has refused over 10 mails in an hour. The admin has its reasons, and can retry them.
+
+  # For `manage.py backup`, run every hour. Remove the group if your providers take the backups.
+  - name: doorbuster-backups
+    rules:
+      - alert: BackupOld
+        expr: min by (part) (doorbuster_backup_age_seconds) > 3 * 3600 < +Inf
+        labels: {severity: warn}
+        annotations:
+          summary: The last backup is over three hours old.
+
+      - alert: NoBackup
+        expr: min(doorbuster_backup_age_seconds{part="database"}) == +Inf
+        for: 3h
+        labels: {severity: warn}
+        annotations:
+          summary: The database has never been backed up.

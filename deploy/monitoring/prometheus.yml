@@ -7,7 +7,7 @@ global:
 rule_files:
   - alerts.yml
 
-# Each node by its own address. The alerts and the dashboard rely on the two job names.
+# Each node by its own address. The alerts and the dashboard rely on the job names.
 scrape_configs:
   - job_name: doorbuster-web
     authorization:
@@ -20,3 +20,9 @@ scrape_configs:
       credentials_file: monitor-token
     static_configs:
       - targets: ["127.0.0.1:8011", "127.0.0.1:8012"]
+
+  - job_name: doorbuster-worker
+    authorization:
+      credentials_file: monitor-token
+    static_configs:
+      - targets: ["127.0.0.1:8021", "127.0.0.1:8022"]

@@ -18,6 +18,7 @@ class Drill:
     stops_nodes: bool = False  # Otherwise liveness must hold.
     signs_out: bool = False
     loses_replays: bool = False  # Redis may lose a request's key just as its node dies. See docs/checkout.md.
+    fails_probes: bool = False  # They must pass again afterwards.
     redis: str = "single"
     seconds_an_offer: float = 1
 
@@ -44,10 +45,12 @@ SINGLE_FAULTS = [
     Drill(faults.storage_down, touches_stock=False, goes_unnoticed=True),
     Drill(faults.gateway_slow, touches_stock=False),
 ]
+# Each leaves the shop on another server, which the other faults would not know.
+FAILOVERS = [Drill(faults.redis_demoted, fails_probes=True), Drill(faults.postgres_demoted, fails_probes=True)]
 
 
 def mix(scene: Scene) -> None:
-    """All of the others in an order that --seed decides, each before the shop is over the last."""
+    """All but the two demotions, in an order that --seed decides, each before the shop is over the last."""
     for drill in scene.dice.sample(SINGLE_FAULTS, len(SINGLE_FAULTS)):
         time.sleep(scene.dice.uniform(0, 3))
         start(scene.stack, "redis", "redis-replica", "beat-1")  # An earlier fault may have left them dead.
@@ -56,7 +59,7 @@ def mix(scene: Scene) -> None:
 
 
 MIX = Drill(mix, stops_nodes=True, signs_out=True, loses_replays=True, redis="sentinel", seconds_an_offer=3)
-DRILLS = {drill.name: drill for drill in (*SINGLE_FAULTS, MIX)}
+DRILLS = {drill.name: drill for drill in (*SINGLE_FAULTS, *FAILOVERS, MIX)}
 
 # The settings that take each away.
 GUARDS = {

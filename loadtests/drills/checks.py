@@ -6,6 +6,8 @@ from datetime import datetime
 
 import requests
 
+from deploy.local.application import LIVE_NODES, WEB_NODES
+
 from .scene import UNITS, Scene
 
 UNITS_BY_SKU = """
@@ -52,6 +54,15 @@ def doubled_jobs(scene: Scene) -> Iterator[str]:
 def stalled_jobs(scene: Scene, *, since: datetime) -> Iterator[str]:
     if not scene.sql("SELECT FROM drill_tally WHERE scheduled_for > %s LIMIT 1", since):
         yield "stalled job: the tally has not caught up"
+
+
+def failing_probes(scene: Scene) -> Iterator[str]:
+    for node in (*WEB_NODES, *LIVE_NODES):
+        if not scene.is_ready(node):
+            yield f"failing probe: {node} is not ready"
+    for node in WEB_NODES:
+        if failing := scene.failing_checks(node):
+            yield f"failing probe: {node} reports {', '.join(sorted(failing))}"
 
 
 def _paid_orders(scene: Scene) -> list[str]:

@@ -14,6 +14,7 @@ from loadtests.waiting import wait_for
 
 from . import sentinel
 from .catching import wait_for_mid_job, worker_in_mid_checkout
+from .managed import managed_postgres, managed_redis
 from .scene import Scene
 
 OUTAGE_SECONDS = 5
@@ -71,6 +72,25 @@ def sentinel_failover(scene: Scene) -> None:
     """SIGKILL for the Redis primary. It stays dead, so recovery includes the election."""
     primary, _ = sentinel.roles(scene.stack)
     crash(scene.stack, primary)
+
+
+def redis_demoted(scene: Scene) -> None:
+    """Redis becomes a replica and keeps its connections. Its address leads to the new primary 5 s later."""
+    failover = scene.props.enter_context(managed_redis(scene.stack))
+    failover.swap_roles()
+    time.sleep(OUTAGE_SECONDS)
+    roles = {f"redis_{role}" for role in ("state", "lock", "cache", "broker")}
+    wait_for("/health/ to report Redis", lambda: roles <= scene.failing_checks("web-1"), seconds=0)
+    failover.move_address()
+
+
+def postgres_demoted(scene: Scene) -> None:
+    """PostgreSQL comes back as a standby. Its address leads to the new primary 5 s later."""
+    failover = scene.props.enter_context(managed_postgres(scene.stack))
+    failover.swap_roles()
+    time.sleep(OUTAGE_SECONDS)
+    wait_for("readiness to fail", lambda: not any(map(scene.is_ready, application.WEB_NODES)), seconds=0)
+    failover.move_address()
 
 
 def postgres_killed(scene: Scene) -> None:

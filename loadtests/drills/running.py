@@ -16,7 +16,7 @@ from . import checks
 from .catalogue import Drill
 from .onlookers import Onlookers
 from .result import Result
-from .scene import GATEWAY_SECRET, SHOPPERS, UNITS, Scene
+from .scene import GATEWAY_SECRET, MONITOR_TOKEN, SHOPPERS, UNITS, Scene
 from .shopper import Shopper
 from .witness import DrillOver
 
@@ -24,6 +24,7 @@ SETTINGS = {
     "DJANGO_SETTINGS_MODULE": "loadtests.drills.tally.settings",
     "WEB_CONCURRENCY": "2",
     "DEMO_GATEWAY_SECRET": GATEWAY_SECRET,
+    "MONITOR_TOKEN": MONITOR_TOKEN,
     "RATE_LIMIT_ORDER": "10000/m per account",
     # Shorter than the defaults, to keep a drill short.
     "JOB_LEASE": "8",
@@ -33,8 +34,9 @@ CALM_SECONDS, SETTLE_SECONDS = 3, 120
 
 
 def run(drill: Drill, *, seed: int, settings: dict[str, str]) -> Result:
-    with lifecycle.temporary_stack({**SETTINGS, "REDIS_TOPOLOGY": drill.redis, **settings}) as stack:
-        scene = Scene(stack, random.Random(seed), drill.seconds_an_offer)
+    settings = {**SETTINGS, "REDIS_TOPOLOGY": drill.redis, **settings}
+    with lifecycle.temporary_stack(settings) as stack, contextlib.ExitStack() as props:
+        scene = Scene(stack, random.Random(seed), drill.seconds_an_offer, props)
         result = Result(drill, settings["CHECKOUT_STRATEGY"], scene.witness.answers)
         with _crowd(scene) as onlookers:
             try:
@@ -42,6 +44,7 @@ def run(drill: Drill, *, seed: int, settings: dict[str, str]) -> Result:
                 wait_for("the first job", lambda: scene.sql("SELECT to_regclass('drill_tally')")[0][0])
                 drill.fault(scene)
                 result.recovery = _time_recovery(scene)
+                result.problems += checks.failing_probes(scene) if drill.fails_probes else []
                 scene.close()
                 result.problems += _settle(scene, onlookers)
             except TookTooLong as error:

@@ -2,6 +2,7 @@
 
 import random
 import time
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, LiteralString
@@ -17,7 +18,7 @@ from loadtests.management import DemoSale, Management
 from .witness import Witness
 
 OFFERS, UNITS, SHOPPERS, HOLD_SECONDS = 120, 4, 10, 10
-GATEWAY_SECRET = "demo-drill-secret"
+GATEWAY_SECRET, MONITOR_TOKEN = "demo-drill-secret", "demo-drill-monitor"
 
 
 @dataclass
@@ -27,6 +28,7 @@ class Scene:
     stack: Stack
     dice: random.Random
     seconds_an_offer: float
+    props: ExitStack  # What a fault has started, and the shop needs until the audit is over.
     witness: Witness = field(default_factory=Witness)
     opened_at: float = 0
     last_offer: int = OFFERS - 1
@@ -58,6 +60,14 @@ class Scene:
 
     def url(self, path: str, *, of: str = "nginx") -> str:
         return f"http://{HOST}:{self.stack.port(of)}{path}"
+
+    def is_ready(self, node: str) -> bool:
+        return requests.get(self.url("/readyz", of=node), timeout=30).ok
+
+    def failing_checks(self, node: str) -> set[str]:
+        token = {"Authorization": f"Bearer {MONITOR_TOKEN}"}
+        checks = requests.get(self.url("/health/", of=node), headers=token, timeout=30).json()["checks"]
+        return {name for name, found in checks.items() if found != "ok"}
 
     def connect(self) -> psycopg.Connection:
         return psycopg.connect(postgres.url(self.stack), autocommit=True, application_name="drill")

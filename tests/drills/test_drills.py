@@ -19,6 +19,13 @@ def test_a_sale_adds_up_after_a_fault(name, strategy):
 
 
 @pytest.mark.long
+@pytest.mark.parametrize("name", ["redis-demoted", "postgres-demoted"])
+def test_a_sale_goes_on_after_a_managed_failover(name):
+    result = drill(name, "--seed=1")
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+@pytest.mark.long
 def test_a_drill_fails_without_the_lock_on_stock():
     result = drill("worker-killed", "--without=stock-lock", "--seed=1")
     assert (result.returncode, "FAILED: oversold" in result.stdout) == (1, True), result.stdout + result.stderr

@@ -6,10 +6,13 @@ import subprocess
 from functools import partial
 
 import pytest
+from django.core.management import CommandError, call_command
 from django.db import connection
 
 from deploy.local.ports import free_port
+from shop.backups import dumps
 from shop.checkout.strategies import STRATEGIES  # shop-only
+from shop.infra.fitness import check_servers
 from shop.orders.models import Order  # shop-only
 from shop.orders.steps import cancel_order  # shop-only
 from tests.support.patience import listens, soon
@@ -81,3 +84,30 @@ def test_clients_share_a_few_server_connections_that_keep_their_timeouts():
     assert len(set(race([backend] * 12))) <= SERVER_CONNECTIONS
     with connection.cursor() as cursor:
         assert cursor.execute("SHOW lock_timeout").fetchone() == ("3s",)
+
+
+def search_paths():
+    def search_path():
+        with connection.cursor() as cursor:
+            return cursor.execute("SELECT current_setting('search_path') FROM pg_sleep(0.05)").fetchone()[0]
+
+    return set(race([search_path] * 2 * SERVER_CONNECTIONS))
+
+
+@pytest.mark.parametrize("command", ["backup", "restore"])
+def test_a_dump_is_refused_before_it_can_empty_the_shops_search_path(command, tmp_path):
+    (tmp_path / "database-20300101T000000Z.dump").touch()
+    with pytest.raises(CommandError, match="pooler such as PgBouncer"):
+        call_command(command, tmp_path, only="database")
+    assert search_paths() == {'"$user", public'}
+
+
+def test_control_without_that_check_it_does(tmp_path, monkeypatch):
+    monkeypatch.setattr(dumps, "require_own_session", lambda: None)
+    dumps.dump(tmp_path)
+    assert search_paths() - {'"$user", public'}
+
+
+def test_prepare_warns_of_a_pooler():
+    [warning] = check_servers()
+    assert ("PgBouncer" in warning.msg, warning.is_serious()) == (True, False)

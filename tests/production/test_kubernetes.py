@@ -67,6 +67,14 @@ def test_settings_are_real_and_secrets_come_by_reference(pods, objects):
         assert settings_of(pod).items() >= {"DEMO_MODE": "off", "WEB_CONCURRENCY": "1", "LIVE_CONCURRENCY": "1"}.items()
 
 
+def test_the_shops_pods_have_the_authorities_where_the_manual_says(pods):
+    for pod in (pod for name, pod in pods.items() if name != "nginx"):
+        volumes = {each["name"]: each for each in pod["volumes"]}
+        mounted = {each["mountPath"]: volumes[each["name"]] for each in container_of(pod)["volumeMounts"]}
+        assert mounted.keys() == {"/tmp", "/etc/shop-ca"}
+        assert mounted["/etc/shop-ca"]["configMap"] == {"name": "shop-ca", "optional": True}
+
+
 def test_pods_run_what_the_vm_runs(pods):
     for name, unit in {
         "web": "web@",

@@ -20,6 +20,7 @@ from tests.support.sockets import message, open_socket
 @pytest.fixture(scope="module")
 def prometheus(shop, tmp_path_factory):
     ports = {"web": map(shop.stack.port, WEB_NODES), "live": map(shop.stack.port, LIVE_NODES)}
+    ports["worker"] = map(shop.stack.port, ("worker", "tasks"))
     with running_prometheus(tmp_path_factory.mktemp("prometheus"), **ports) as call:
         yield call
 

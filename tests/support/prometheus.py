@@ -25,9 +25,9 @@ def program(name):
 
 
 @contextlib.contextmanager
-def running_prometheus(folder, *, web, live):
+def running_prometheus(folder, *, web, live, worker):
     """With the sample configuration, but these ports and a quicker pace. Yields a function that calls its API."""
-    ports = iter([*web, *live])
+    ports = iter([*web, *live, *worker])
     sample = re.sub(r"127\.0\.0\.1:\d+", lambda _: f"{HOST}:{next(ports)}", (MONITORING / "prometheus.yml").read_text())
     (folder / "prometheus.yml").write_text(re.sub(r"(_interval|_timeout): \w+", r"\1: 1s", sample))
     (folder / "monitor-token").write_text(TOKEN)

@@ -16,6 +16,12 @@ def try_writing(client: Client) -> None:
     client.set("probe:never-set", "", xx=True)
 
 
+def try_each_server() -> None:
+    for url in {settings.REDIS_STATE_URL, settings.REDIS_CACHE_URL}:  # Locks always write.
+        with contextlib.suppress(*REDIS_ERRORS):  # A replica's refusal has itself ended the connections.
+            try_writing(client_for(url))
+
+
 def watch_primaries() -> None:
     """Call it once in each worker. One that only reads sessions would otherwise stay with a replica."""
     threading.Thread(target=_watch, name="redis-primaries", daemon=True).start()
@@ -24,6 +30,4 @@ def watch_primaries() -> None:
 def _watch() -> None:
     while True:
         time.sleep(EVERY)
-        for url in {settings.REDIS_STATE_URL, settings.REDIS_CACHE_URL, settings.REDIS_LOCK_URL}:
-            with contextlib.suppress(*REDIS_ERRORS):  # The refusal itself has ended the connections.
-                try_writing(client_for(url))
+        try_each_server()

@@ -130,6 +130,16 @@ def test_late_jobs_undelivered_messages_and_waiting_tasks_show(scrape, rise, set
     assert metrics("outbox_oldest_seconds") >= 600
 
 
+def test_a_parked_message_hides_no_other_kind_and_refused_mail_is_not_parked(scrape):
+    rows = [("send_mail", "failed", 0), ("tell_bank", "failed", 0), *(("send_mail", "refused", age) for age in (0, 2))]
+    for key, (handler, state, hours) in enumerate(rows):
+        ended = Now() - timedelta(hours=hours)
+        OutboxMessage.objects.create(key=key, handler=handler, arguments={}, state=state, finished_at=ended)
+    metrics = scrape()
+    assert [metrics("outbox_parked", handler=name) for name in ("send_mail", "tell_bank")] == [1, 1]
+    assert metrics("outbox_refused") == 1
+
+
 # shop-only: begin
 def test_a_waiting_rooms_length_shows(scrape):
     make_sale(stock=5, queue_rate=1, paused=True)

@@ -154,7 +154,12 @@ def test_bad_message_is_refused_with_its_cause(function, arguments, cause):
 
 
 def test_pruning_takes_only_messages_delivered_long_ago():
-    for key, state, days in [("old", "done", 15), ("recent", "done", 13), ("parked", "failed", 15)]:
+    for key, state, days in [
+        ("old", "done", 15),
+        ("recent", "done", 13),
+        ("parked", "failed", 15),
+        ("no", "refused", 15),
+    ]:
         OutboxMessage.objects.create(key=key, arguments={}, state=state, finished_at=Now() - timedelta(days=days))
     outbox.enqueue(record, key="waiting", number=1)
 
