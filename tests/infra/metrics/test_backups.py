@@ -20,9 +20,10 @@ def ages(scrape):  # noqa: F811
 
 
 def test_only_a_backup_that_worked_counts(ages, tmp_path, monkeypatch):
-    with monkeypatch.context() as patch, pytest.raises(CommandError, match="not on PATH"):
+    with monkeypatch.context() as patch:
         patch.setenv("PATH", str(tmp_path))
-        call_command("backup", tmp_path)
+        with pytest.raises(CommandError, match="not on PATH"):
+            call_command("backup", tmp_path)
     assert ages() == [math.inf, math.inf]
     call_command("backup", tmp_path, only="database")
     database, pictures = ages()
