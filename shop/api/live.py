@@ -1,5 +1,7 @@
 """The sale's WebSocket: what `GET /api/v1/sales/{slug}` gives, with a version."""
 
+from contextlib import suppress
+
 from django.utils import timezone
 
 from shop.infra.fanout import Snapshot
@@ -29,7 +31,8 @@ class Sales:
         )
 
     def renew(self, topic: str) -> None:
-        store.expire(topic.removeprefix(store.TOPIC_PREFIX))
+        with suppress(NotFound):  # The topic may be a former address of the sale.
+            store.expire(current_availability(topic.removeprefix(store.TOPIC_PREFIX)).sale.slug)
 
 
 ROUTES = {r"/ws/(?P<topic>sales/[^/]+)/?": Sales()}

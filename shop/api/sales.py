@@ -33,12 +33,19 @@ class SaleOut(BaseModel):
     currency: str
     shipping_fee: int
     ships_to: Annotated[list[str], Field(description="ISO 3166 codes. Empty means everywhere.")]
+    hides_counts: Annotated[
+        bool, Field(description="If so, `available` is 1 for any number, `held` 1 if all are held, and `sold` 0.")
+    ]
+    needs_code: Annotated[bool, Field(description="Whether you need access to take part, until `public_at`.")]
+    public_at: datetime | None
+    draws_at: Annotated[datetime | None, Field(description="Null unless the sale is a raffle.")]
+    has_waitlist: bool
     offers: list[OfferOut]
     queue: Annotated[Queue | None, Field(description="Null if the sale has no waiting room.")]
 
     @classmethod
     def of(cls, availability: Availability, now: datetime) -> "SaleOut":
-        sale = availability.sale
+        sale, levels = availability.sale, availability.shown_levels
         return cls(
             state=sale.state(now),
             starts_at=sale.starts_at,
@@ -47,9 +54,14 @@ class SaleOut(BaseModel):
             currency=settings.CURRENCY,
             shipping_fee=sale.shipping_fee,
             ships_to=sale.ships_to,
+            hides_counts=sale.hides_counts,
+            needs_code=sale.needs_code,
+            public_at=sale.public_at if sale.needs_code else None,
+            draws_at=sale.draws_at,
+            has_waitlist=sale.has_waitlist,
             queue=Queue.of(availability, now),
             offers=[
-                OfferOut(sku=sku, name=offer.name, price=offer.price, **availability.levels[sku]._asdict())
+                OfferOut(sku=sku, name=offer.name, price=offer.price, **levels[sku]._asdict())
                 for sku, offer in availability.offers_in_order
             ],
         )

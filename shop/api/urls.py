@@ -12,7 +12,7 @@ from shop.accounts.urls import api_urlpatterns
 from shop.infra.problems import MEDIA_TYPE, problem
 from shop.infra.refusals import NotFound
 
-from . import orders, payments, problems, queue, sales, staff
+from . import access, entries, orders, payments, problems, queue, sales, staff
 from .auth import SessionCookie, SessionToken
 
 DESCRIPTION = """
@@ -45,7 +45,7 @@ api = Api(
 )
 for kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(kind, problems.handle)  # type: ignore[arg-type]
-for module in (orders, payments, queue, sales, staff):
+for module in (access, entries, orders, payments, queue, sales, staff):
     api.add_router("", module.router)
 
 

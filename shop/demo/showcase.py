@@ -1,4 +1,4 @@
-"""What a new shop opens with: a sale that is open, one that is about to open, and one with a single console left."""
+"""What a new shop opens with: one sale of each kind, and one with a single console left."""
 
 from datetime import timedelta
 
@@ -54,6 +54,22 @@ PRODUCTS = {
         "The same console in a brushed gold shell. There will be no more.",
         [("A gold handheld console", pictures.console, GOLD, NIGHT, -7)],
     ),
+    "Street camera, gold edition": (
+        "A numbered run of five, in brushed gold.",
+        [("A gold and black compact camera", pictures.camera, GOLD, VIOLET, -5)],
+    ),
+    "Picnic speaker, coral": (
+        "The summer colour, while it lasts.",
+        [("A coral speaker with a leather handle", pictures.speaker, CORAL, SAGE, 4)],
+    ),
+    "Trail watch, mint": (
+        "For members first.",
+        [("A watch with a mint strap", pictures.watch, MINT, NIGHT, 14)],
+    ),
+    "Studio headphones, gold edition": (
+        "Nobody knows of these yet.",
+        [("Gold over-ear headphones", pictures.headphones, GOLD, ROSE, 6)],
+    ),
 }
 
 # By sale: the product, the variant, the SKU, the price, the list price and the units.
@@ -71,6 +87,10 @@ OFFERS = {
         ("Compact keyboard", "", "KEYBOARD", 4900, 9900, 50),
     ],
     "last-one": [("Pocket console, gold edition", "", "CONSOLE-GOLD", 24900, 44900, 1)],
+    "raffle": [("Street camera, gold edition", "", "CAMERA-GOLD", 39900, 69900, 5)],
+    "second-chance": [("Picnic speaker, coral", "", "SPEAKER-CORAL", 3900, 6900, 1)],
+    "members": [("Trail watch, mint", "", "WATCH-MINT", 8900, 17900, 30)],
+    "secret": [("Studio headphones, gold edition", "", "PHONES-GOLD", 9900, 19900, 10)],
 }
 
 PAGES = {
@@ -141,5 +161,35 @@ def _sales() -> list[Sale]:
             starts_at=now + timedelta(minutes=15),
             shipping_fee=500,
             queue_rate=1,
+        ),
+        Sale(
+            name="The gold camera raffle",
+            slug="raffle",
+            description="Enter at any time before the draw. Five winners get a mail, and hours to pay.",
+            starts_at=now,
+            draws_at=now + timedelta(days=1),
+        ),
+        Sale(
+            name="Second chance",
+            slug="second-chance",
+            description="One speaker. Hold it in one browser, join its waiting list in another, and then cancel.",
+            starts_at=now,
+            has_waitlist=True,
+        ),
+        Sale(
+            name="Members first",
+            slug="members",
+            description="This sale needs an access code. The demo's is MEMBERS.",
+            starts_at=now,
+            needs_code=True,
+            shared_code="MEMBERS",
+            hides_counts=True,
+        ),
+        Sale(
+            name="Top secret",
+            slug="secret",
+            description="A draft, which only staff can see until they publish it.",
+            starts_at=now + timedelta(days=14),
+            published_at=None,
         ),
     ]

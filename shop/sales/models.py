@@ -183,6 +183,10 @@ class Sale(models.Model):
         return self.published_at is not None and self.published_at <= timezone.now()
 
     @property
+    def state_for_staff(self) -> str:
+        return self.state if self.is_published else "draft"
+
+    @property
     def destinations(self) -> dict[str, str]:
         return {code: name for code, name in countries().items() if code in self.ships_to or not self.ships_to}
 

@@ -45,7 +45,7 @@ def news(availability: Availability, queue: Queue | None, place: Place, now: dat
         return News(_say("in_draw"), [how, _say("draw_so_far", crowd=crowd)])
     number = format_html("<strong>{}</strong>", number_format(place.position, force_grouping=True))
     details = [_outlook(queue, place.position, sale.starts_at)]
-    if place.position > availability.unsold:
+    if place.position > availability.unsold and not sale.hides_counts:
         details.append(_say("not_enough"))
     return News(_say("number", number=number, crowd=crowd), details)
 

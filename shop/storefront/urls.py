@@ -1,16 +1,19 @@
 from django.urls import path
 
-from . import basket_pages, branding, buying, languages, orders, pages, paying, sales, waiting
+from . import access, basket_pages, branding, buying, entries, languages, orders, pages, paying, sales, waiting
 
 urlpatterns = [
     path("", sales.home, name="home"),
     path("sales/<slug:slug>/", sales.sale, name="sale"),
+    path("sales/<slug:slug>/preview/", sales.preview, name="sale_preview"),
+    path("sales/<slug:slug>/access/", access.access, name="access"),
     path("sales/<slug:slug>/buy/", buying.buy, name="buy"),
     path("sales/<slug:slug>/queue/", waiting.waiting_room, name="waiting_room"),
     path("sales/<slug:slug>/queue/ticket/", waiting.ticket, name="ticket"),
     path("sales/<slug:slug>/queue/draw/<int:part>/", waiting.draw, name="draw"),
     path("sales/<slug:slug>/queue/place/", waiting.own_place, name="own_place"),
     path("sales/<slug:slug>/basket/", basket_pages.add, name="add_to_basket"),
+    *entries.urlpatterns,
     path("basket/", basket_pages.basket, name="basket"),
     path("orders/", orders.order_list, name="orders"),
     path("orders/<uuid:order_id>/", paying.order, name="order"),

@@ -15,6 +15,7 @@ from django.utils import timezone
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
+from shop.access.granting import AccessNeeded
 from shop.accounts.identity import Identity
 from shop.infra.error_pages import render_with_refusal
 from shop.infra.problems import problem
@@ -29,6 +30,7 @@ from shop.waiting.progress import Queue
 from shop.waiting.refusals import ChallengeRequired
 from shop.waiting.room import find_place, join_queue
 
+from .access import ask_for_code
 from .queue_news import news
 from .sharing import posted_from_a_shared_page, shared_page
 from .words import QUEUE_WORDS
@@ -83,20 +85,22 @@ def own_place(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _own_place(request: HttpRequest, availability: Availability, shopper: Identity, here: str) -> HttpResponse:
-    refusal, solution, now = None, request.POST.get("solution", ""), timezone.now()
+    refusal, solution, now, slug = None, request.POST.get("solution", ""), timezone.now(), availability.sale.slug
     if request.method == "POST":
         try:
             join_queue(availability, shopper, solution=solution)
             return redirect(here)
         except NotSignedIn:
             raise
+        except AccessNeeded:
+            return ask_for_code(availability.sale, then=reverse("waiting_room", args=[slug], query=request.GET))
         except Refusal as error:
             refusal = error
 
     place = find_place(availability, shopper, polls=True)
     context = _context(availability, now, place)
     if context["may_choose"] and (wanted := _wanted(request, availability)):
-        return redirect(reverse("buy", args=[availability.sale.slug], query=wanted))
+        return redirect(reverse("buy", args=[slug], query=wanted))
 
     if context["may_join"] and (challenge := issue_challenge(availability.sale, shopper)) is not None:
         # It was probably too old. The page solves this new one and sends it, but only once.
@@ -110,17 +114,19 @@ def _own_place(request: HttpRequest, availability: Availability, shopper: Identi
 def _wanted(request: HttpRequest, availability: Availability) -> QueryDict | None:
     """The buy form's query: what the shopper came for, or the only offer. None leaves the choice to them."""
     query = request.GET.copy()
+    if "offer" in query:  # A long basket's, which only the buy form reads.
+        return query
     if len(availability.offers) == 1:
         query.setlist("sku", list(availability.offers))
     skus = query.getlist("sku")
-    is_there = skus and all(sku in availability.offers and availability.levels[sku].available for sku in skus)
+    is_there = any(sku in availability.offers and availability.levels[sku].available for sku in skus)
     return query if is_there else None
 
 
 def _context(availability: Availability, now: datetime, place: Place | None) -> dict[str, object]:
     """`place` is None for the page that everyone shares."""
     sale, queue = availability.sale, Queue.of(availability, now)
-    levels, offers = availability.levels, availability.offers_in_order
+    levels, offers = availability.shown_levels, availability.offers_in_order
     shown = place or Place(State.OUTSIDE if queue else State.ADMITTED)
     is_over = availability.is_sold_out(now) or sale.state(now) == SaleState.ENDED
     return {
@@ -140,7 +146,8 @@ def _context(availability: Availability, now: datetime, place: Place | None) -> 
                 "starts_at": sale.starts_at,
                 "ends_at": sale.ends_at,
                 "queue": queue and queue.model_dump(),
-                "offers": [{"sku": sku, **levels[sku]._asdict()} for sku, _ in offers],
+                "hides_counts": sale.hides_counts,
+                "offers": [{"sku": sku, "price": offer.price, **levels[sku]._asdict()} for sku, offer in offers],
             },
         },
     }

@@ -42,8 +42,13 @@ def tick(slug: str) -> None:
         availability = None
     if availability is None or not availability.sale.queue_rate:
         state_redis().srem(line.MOVING, slug)
-    elif (progress := line.advance(availability).model_dump_json()) != availability.queue:
-        store.publish_queue(slug, progress)
+        return
+    if (progress := line.advance(availability).model_dump_json()) != availability.queue:
+        store.publish_queue(availability.sale.slug, progress)
+    if availability.sale.slug != slug:  # The queue goes on under the sale's new address.
+        state_redis().pipeline(transaction=False).sadd(line.MOVING, availability.sale.slug).srem(
+            line.MOVING, slug
+        ).execute()
 
 
 def tick_if_possible(slug: str) -> None:

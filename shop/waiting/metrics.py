@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models.functions import Now
 from prometheus_client.metrics_core import Metric
 
 from shop.infra.metrics.readings import gauge
@@ -16,7 +15,7 @@ MOST_SALES = 50
 
 
 def waiting_rooms() -> Iterator[Metric]:
-    sales = Sale.objects.filter(queue_rate__isnull=False).exclude(ends_at__lte=Now()).order_by("-starts_at")
+    sales = Sale.objects.published().unfinished().filter(queue_rate__isnull=False).order_by("-starts_at")
     ids = dict(sales.values_list("slug", "id")[:MOST_SALES])
     lines: Any = state_redis().pipeline(transaction=False)
     for sale_id in ids.values():

@@ -12,17 +12,18 @@ from django.utils import timezone
 from redis import RedisError
 
 from shop.accounts.identity import Identity
-from shop.infra.refusals import Busy, Refusal
+from shop.eligibility.rules import Attempt, Step, ask_rules
+from shop.infra.refusals import Busy, NotSignedIn, Refusal
 from shop.sales.models import SaleState
 from shop.snapshots.availability import Availability
 from shop.snapshots.reading import read_snapshot
 
 from . import line
 from .challenges import check_solution
-from .eligibility import INELIGIBLE, confirm_eligible
+from .eligibility import confirm_eligible
 from .line import Place, State
 from .progress import Progress
-from .refusals import ChallengeRequired, KeptForOthers, NotAdmitted
+from .refusals import KeptForOthers, NotAdmitted
 
 log = logging.getLogger(__name__)
 
@@ -40,14 +41,20 @@ def find_place(availability: Availability, shopper: Identity, *, polls: bool = F
 def join_queue(availability: Availability, shopper: Identity, *, solution: str = "", polls: bool = False) -> Place:
     """Joining again changes nothing, until the turn is over. Nobody joins a sale that has sold out or ended."""
     sale, now = availability.sale, timezone.now()
-    if not sale.queue_rate or availability.is_sold_out(now) or sale.state(now) == SaleState.ENDED:
+    if availability.is_sold_out(now) or sale.state(now) == SaleState.ENDED:
         return find_place(availability, shopper, polls=polls)
+    if not sale.queue_rate:
+        ask_rules(Attempt(Step.JOIN, sale, shopper))
+        return find_place(availability, shopper)
     try:
+        ask_rules(Attempt(Step.JOIN, sale, shopper))
         if sale.asks_challenge:
             check_solution(sale, shopper, solution)
         if not (shopper.was_confirmed and _is_opening_rush(availability, now)):
             confirm_eligible(sale, shopper)
-    except (ChallengeRequired, *INELIGIBLE.values()):
+    except NotSignedIn:
+        raise
+    except Refusal:
         if (place := find_place(availability, shopper, polls=polls)).is_lacking:
             raise
         return place

@@ -14,7 +14,10 @@ def describe_changes(form: Any, formsets: list[Any], *, is_new: bool) -> Iterato
     if is_new:
         yield "Set up the sale."
     else:
-        for name in form.changed_data:
+        for name in form.changed_columns:
+            if name == "shared_code":  # Those who only look can read the journal.
+                yield "Changed the shared access code."
+                continue
             yield f"Changed “{form[name].label}” {_from_and_to(form, name)}."
     for formset in formsets:
         for each in formset.forms:

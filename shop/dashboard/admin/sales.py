@@ -1,9 +1,8 @@
-from functools import partial
+from collections.abc import Callable
 from typing import Any, cast
 
-from django import forms
 from django.contrib import admin
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -19,13 +18,23 @@ from shop.dashboard.overview import with_units
 from shop.dashboard.templatetags.merchant import badge
 from shop.inventory.moving import adjust_stock
 from shop.sales.models import Sale
-from shop.snapshots import store
 
+from . import sale_access, sale_publishing
 from .offers import NewOfferInline, OfferInline
 from .sale_changes import describe_changes
 from .sale_form import SaleForm
 
-WAITING_ROOM = "For a crowd: shoppers queue, and are let in at a steady rate. Those who come early get random places."
+KIND = ["kind", "queue_rate", "turn_seconds", "asks_challenge", "draws_at"]
+EXTRAS = [
+    "has_waitlist",
+    "needs_code",
+    "shared_code",
+    "public_at",
+    "refuses_throwaway_mail",
+    "unlisted",
+    "hides_counts",
+]
+NOT_FOR_LOOKERS = {"kind", "narrow_anyway", "shared_code"}
 
 
 @admin.register(Sale)
@@ -36,12 +45,18 @@ class SaleAdmin(admin.ModelAdmin):
     list_display_links = None
     ordering = ["-starts_at"]
     search_fields = ["name", "slug"]
-    prepopulated_fields = {"slug": ["name"]}
     readonly_fields = ["shipping"]
     actions = None
 
     def get_urls(self) -> list[URLPattern]:
-        pages = {"control/": views.control_room, "control/live/": views.live, "control/journal/": views.journal}
+        pages: dict[str, Callable[..., Any]] = {
+            "control/": views.control_room,
+            "control/live/": views.live,
+            "control/journal/": views.journal,
+            "control/entrants/": views.entrants,
+            "publishing/": sale_publishing.publishing,
+            "access/": sale_access.access,
+        }
         guard = self.admin_site.admin_view
         ours = [path(f"<int:sale_id>/{end}", guard(view), name=f"sale_{view.__name__}") for end, view in pages.items()]
         return [*ours, *super().get_urls()]
@@ -54,7 +69,7 @@ class SaleAdmin(admin.ModelAdmin):
         return format_html('<a href="{}"><b>{}</b></a>', reverse("admin:sale_control_room", args=[sale.pk]), sale)
 
     def status(self, sale: Sale) -> str:
-        return badge(sale.state)
+        return badge(sale.state_for_staff)
 
     def available(self, sale: Any) -> str:
         return f"{sale.available:,}"
@@ -71,14 +86,20 @@ class SaleAdmin(admin.ModelAdmin):
 
     def get_fieldsets(self, request: HttpRequest, obj: Sale | None = None) -> Any:
         """The template puts the offers after the first."""
-        fee = "shipping" if obj and not self.has_change_permission(request, obj) else "shipping_fee"
-        waiting_room = ["queue_rate", "turn_seconds", "asks_challenge"]
+        only_looks = obj and not self.has_change_permission(request, obj)
+        first = ["name", "slug", "description", ("starts_at", "ends_at"), *(["paused"] if obj else []), *KIND]
+        has_extras = obj and any(getattr(obj, name) for name in EXTRAS)
+        sections = [
+            (None, first, False),
+            ("Limit and shipping", ["limit", "shipping" if only_looks else "shipping_fee"], False),
+            ("Waiting list, access codes and privacy", EXTRAS, not has_extras),
+            ("Unpaid orders", ["hold_seconds", "offer_seconds", "lapse_limit"], True),
+            ("Countries and phone", ["ships_to", "narrow_anyway", "needs_phone"], True),
+        ]
+        left_out = NOT_FOR_LOOKERS if only_looks else set()
         return [
-            (None, {"fields": ["name", "slug", "description", ("starts_at", "ends_at"), *(["paused"] if obj else [])]}),
-            ("Limit and shipping", {"fields": ["limit", fee, "needs_phone"]}),
-            ("Waiting room", {"fields": waiting_room, "description": WAITING_ROOM, "classes": ["collapse"]}),
-            ("Unpaid orders", {"fields": ["hold_seconds", "lapse_limit"], "classes": ["collapse"]}),
-            ("Countries", {"fields": ["ships_to"], "classes": ["collapse"]}),
+            (title, {"fields": [name for name in names if name not in left_out], "classes": ["collapse"] * is_folded})
+            for title, names, is_folded in sections
         ]
 
     def get_inlines(self, request: HttpRequest, obj: Sale | None) -> list[Any]:
@@ -86,7 +107,9 @@ class SaleAdmin(admin.ModelAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Sale | None = None) -> bool:
         # Django would refuse too, but only after loading every order to list them.
-        return super().has_delete_permission(request, obj) and not (obj and obj.orders.exists())
+        return super().has_delete_permission(request, obj) and not (
+            obj and (obj.orders.exists() or obj.entries.exists())
+        )
 
     def changeform_view(self, *args: Any, **kwargs: Any) -> HttpResponse:
         try:
@@ -94,11 +117,12 @@ class SaleAdmin(admin.ModelAdmin):
         except IntegrityError:  # The first of two clicks saved it after this one was checked. Now the form says so.
             return super().changeform_view(*args, **kwargs)
 
-    def save_model(self, request: HttpRequest, obj: Sale, form: forms.ModelForm, change: bool) -> None:
-        obj.save(update_fields=form.changed_data if change else None)
-        announce_change(obj.slug)
-        if change and "slug" in form.changed_data:
-            transaction.on_commit(partial(store.expire, form.initial["slug"]))
+    def save_model(self, request: HttpRequest, obj: Sale, form: Any, change: bool) -> None:
+        if not change:
+            obj.published_at = None  # Its control room publishes it.
+        obj.save(update_fields=form.changed_columns if change else None)
+        for slug in {obj.slug, form.initial.get("slug") or obj.slug}:
+            announce_change(slug)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)

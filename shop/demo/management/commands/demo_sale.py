@@ -10,13 +10,14 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from shop.access.codes import MOST_AT_A_TIME, make_codes
 from shop.catalog.models import Product
 from shop.demo import PASSWORD, require_demo_mode
 from shop.demo.people import create_people, sign_in
 from shop.demo.pricing import add_pricing_options, save_pricing
 from shop.demo.sales import put_up
 from shop.inventory.models import MOST_UNITS
-from shop.sales.models import FASTEST_QUEUE, LONGEST_HOLD, LONGEST_TURN, SLOWEST_QUEUE, Sale
+from shop.sales.models import FASTEST_QUEUE, LONG_AGO, LONGEST_HOLD, LONGEST_TURN, SLOWEST_QUEUE, Sale
 
 YEAR = 365 * 24 * 60 * 60
 
@@ -38,20 +39,37 @@ class Command(BaseCommand):
         parser.add_argument("--queue-rate", type=_rate, help="admissions a second; gives the sale a waiting room")
         parser.add_argument("--turn", default=120, type=_between(1, LONGEST_TURN), help="seconds to order in")
         parser.add_argument("--challenge", action="store_true", help="ask for one before joining the queue")
+        parser.add_argument("--draft", action="store_true", help="do not publish it")
+        parser.add_argument(
+            "--access-codes", metavar="N", type=_between(0, MOST_AT_A_TIME), help="it needs a code: make N of them"
+        )
+        parser.add_argument("--waitlist", action="store_true", help="an offered unit is held for --hold seconds")
+        parser.add_argument(
+            "--raffle", metavar="SECONDS", type=_between(1, YEAR), help="take entries for this long, and then draw"
+        )
         add_pricing_options(parser)
 
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
         require_demo_mode()
         if options["challenge"] and not options["queue_rate"]:
             raise CommandError("--challenge needs a waiting room. Give --queue-rate too.")
+        if options["raffle"] and options["queue_rate"]:
+            raise CommandError("--raffle has no waiting room. Leave out --queue-rate.")
+        count, made = options["access_codes"], {}
         skus = [f"{slug.upper()}-{number}" for number in range(1, options["offers"] + 1)]
         try:
             with transaction.atomic():
                 buyers = create_people([f"{slug}-{number}@example.com" for number in range(1, options["buyers"] + 1)])
+                starts_at = timezone.now() + timedelta(seconds=options["starts_in"])
                 sale = Sale.objects.create(
                     name=f"Demo sale {slug}",
                     slug=slug,
-                    starts_at=timezone.now() + timedelta(seconds=options["starts_in"]),
+                    starts_at=starts_at,
+                    published_at=None if options["draft"] else LONG_AGO,
+                    draws_at=starts_at + timedelta(seconds=options["raffle"]) if options["raffle"] else None,
+                    has_waitlist=options["waitlist"],
+                    offer_seconds=options["hold"],
+                    needs_code=count is not None,
                     limit=options["limit"],
                     hold_seconds=options["hold"],
                     queue_rate=options["queue_rate"],
@@ -59,6 +77,8 @@ class Command(BaseCommand):
                     asks_challenge=options["challenge"],
                 )
                 save_pricing(sale, options)
+                if count is not None:
+                    made["codes"] = make_codes(sale, count)
                 price = options["price"]
                 for sku in skus:
                     product = Product.objects.create(name=f"Demo product {sku}")
@@ -67,7 +87,7 @@ class Command(BaseCommand):
             raise CommandError(
                 f"--slug {slug} is taken, by a sale or by its SKUs or buyers. Choose another."
             ) from error
-        self.stdout.write(json.dumps({"sale": slug, "skus": skus, "tokens": sign_in(buyers)}))
+        self.stdout.write(json.dumps({"sale": slug, "skus": skus, "tokens": sign_in(buyers), **made}))
 
 
 def _slug(text: str) -> str:

@@ -40,6 +40,6 @@ export function news(sale, place, isReachable) {
     return { headline: say("in_draw"), details: queue.status === "upcoming" ? [how, say("draw_so_far", { crowd })] : [say("drawing")] };
   }
   const number = grouped(position);
-  const details = [outlook(sale, position), position > unsold(sale) && say("not_enough")];
+  const details = [outlook(sale, position), !sale.hides_counts && position > unsold(sale) && say("not_enough")];
   return { headline: say("number", { number, crowd }), number, details, title: say("number_title", { number }) };
 }

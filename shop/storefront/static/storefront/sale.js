@@ -1,7 +1,9 @@
 // Keep the sale's page true without a reload. It says the same as sale.html and _product.html.
 
 import "./gallery.js";
+import { serverNow } from "./clock.js";
 import { followSale } from "./live.js";
+import { drawPrice, moneyIn } from "./prices.js";
 import { drawCountdown, isSoldOut, offersBySku, stateOf } from "./state.js";
 import { localTime } from "./times.js";
 import { say, stockText, write } from "./words.js";
@@ -15,9 +17,14 @@ const tag = document.querySelector(".opening .tag");
 const toTheRoom = document.querySelector("#to-the-room");
 const forms = shelf.querySelectorAll("form");
 const choices = new Map([...shelf.querySelectorAll("[data-sku]")].map((choice) => [choice.dataset.sku, choice]));
+const onlyWithAccess = document.querySelector("#private");
+const terms = JSON.parse(document.querySelector("#terms").textContent);
+const money = moneyIn(shelf.dataset);
 
 let isReachable = true;
 let sale = {
+  ...terms,
+  public_at: onlyWithAccess?.dataset.ends,
   queue: Boolean(toTheRoom),
   state: shelf.dataset.state,
   starts_at: shelf.dataset.startsAt,
@@ -26,6 +33,9 @@ let sale = {
     { sku, price: Number(price), available: Number(available), held: Number(held), sold: Number(sold) }
   )),
 };
+
+// The socket and the page spell a time differently.
+const plain = (name, value) => JSON.stringify(name.endsWith("_at") ? Date.parse(value) : value);
 
 function drawState() {
   const state = stateOf(sale, lag);
@@ -36,8 +46,10 @@ function drawState() {
   drawCountdown(sale, state);
   const hasRoom = sale.queue && state !== "ended" && !isSoldOut(sale);
   if (toTheRoom) toTheRoom.hidden = !hasRoom;
-  // A new product, price or waiting room needs a new page. The shopper asks for it: ten thousand must not reload at once.
-  const isCurrent = sale.offers.every(({ sku, price }) => Number(choices.get(sku)?.dataset.price) === price);
+  if (onlyWithAccess) onlyWithAccess.hidden = !sale.needs_code || state === "ended" || serverNow() >= Date.parse(sale.public_at);
+  // A new product, term or waiting room needs a new page. The shopper asks for it: ten thousand must not reload at once.
+  const isCurrent = sale.offers.every(({ sku }) => choices.has(sku))
+    && Object.entries(terms).every(([name, value]) => !(name in sale) || plain(name, sale[name]) === plain(name, value));
   document.querySelector("#changed").hidden = isCurrent && Boolean(toTheRoom || !hasRoom);
   for (const form of forms) {
     const isGone = choices.get(form.elements.sku.value).dataset.available === "0";
@@ -49,11 +61,15 @@ function drawState() {
 function drawStock() {
   const offers = offersBySku(sale);
   for (const [sku, choice] of choices) {
-    const { available = 0, held = 0, sold = 0 } = offers.get(sku) ?? {};
+    const { available = 0, held = 0, sold = 0, price } = offers.get(sku) ?? {};
+    if (price !== undefined && price !== Number(choice.dataset.price)) {
+      choice.dataset.price = price;
+      drawPrice(choice.querySelector(".price"), price, Number(choice.dataset.usual), money);
+    }
     const units = available + held + sold;
     choice.dataset.available = available;
-    choice.classList.toggle("scarce", available <= Math.max(3, units / 5));
-    Object.assign(choice.querySelector("progress"), { max: units || 1, value: available });
+    choice.classList.toggle("scarce", available <= (sale.hides_counts ? 0 : Math.max(3, units / 5)));
+    Object.assign(choice.querySelector("progress"), { max: units || 1, value: available, hidden: sale.hides_counts });
     write(choice.querySelector(".stock"), stockText(offers.get(sku)));
   }
 }
@@ -63,8 +79,14 @@ shelf.addEventListener("formdata", ({ formData }) => formData.set("key", crypto.
 
 drawStock();
 setInterval(drawState, 200);
-followSale(shelf.dataset.slug, Number(shelf.dataset.version), (latest) => {
-  sale = latest;
-  drawStock();
-  drawState();
-}, (can) => (isReachable = can));
+if ("preview" in shelf.dataset) {
+  // A draft has no socket, and nothing behind its buttons.
+  addEventListener("submit", (event) => event.preventDefault());
+  for (const link of document.querySelectorAll(`main a[href^="/sales/"]`)) link.addEventListener("click", (event) => event.preventDefault());
+} else {
+  followSale(shelf.dataset.slug, Number(shelf.dataset.version), (latest) => {
+    sale = latest;
+    drawStock();
+    drawState();
+  }, (can) => (isReachable = can));
+}

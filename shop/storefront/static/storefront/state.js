@@ -16,7 +16,7 @@ export const unsold = ({ offers }) => offers.reduce((sum, { available, held }) =
 
 export const isSoldOut = (sale) => stateOf(sale) !== "upcoming" && !unsold(sale);
 
-export const offersBySku = ({ offers }) => new Map(offers.map((offer) => [offer.sku, offer]));
+export const offersBySku = ({ offers, hides_counts: hidesCounts }) => new Map(offers.map((offer) => [offer.sku, { ...offer, hidesCounts }]));
 
 export function drawCountdown(sale, state) {
   const countdown = document.querySelector(".countdown");

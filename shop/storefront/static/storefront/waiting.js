@@ -3,6 +3,7 @@
 
 import { followSale } from "./live.js";
 import { inBrowser, inTab } from "./memory.js";
+import { moneyIn } from "./prices.js";
 import { news } from "./queue-news.js";
 import { drawCountdown, isSoldOut, offersBySku, stateOf } from "./state.js";
 import { askForPlace, drawTurn, isDue, pause, repeat, request, withDeadline } from "./turn.js";
@@ -19,7 +20,8 @@ const form = room.querySelector("form");
 const { slug } = room.dataset, hasChallenge = "hasChallenge" in form.dataset;
 const known = JSON.parse(document.getElementById("known").textContent);
 const cells = [...room.querySelectorAll("[data-sku]")], listed = new Set(cells.map(({ dataset }) => dataset.sku));
-const memory = `queue:${slug}`;
+const memory = `queue:${room.dataset.id}`; // The slug may change.
+const money = moneyIn(room.dataset);
 
 let { sale } = known;
 let place = withDeadline(known.place ?? { state: "outside" }); // Or "remembered": this browser had one, and is asking.
@@ -140,10 +142,10 @@ function drawHeadline({ headline, number }) {
 // What the shopper came for, or the only offer. If it is gone, they choose from the list.
 function goToBuyForm(offers) {
   const query = new URLSearchParams(location.search);
-  if (offers.size === 1) query.set("sku", sale.offers[0].sku);
+  if (offers.size === 1 && !query.has("offer")) query.set("sku", sale.offers[0].sku);
   if (!query.has("key")) query.set("key", crypto.getRandomValues(new Uint32Array(3)).join("-"));
   const skus = query.getAll("sku");
-  if (skus.length && skus.every((sku) => offers.get(sku)?.available)) leave(`/sales/${slug}/buy/`, `?${query}`);
+  if (query.has("offer") || skus.some((sku) => offers.get(sku)?.available)) leave(`/sales/${slug}/buy/`, `?${query}`);
 }
 
 function update() {
@@ -162,6 +164,7 @@ function update() {
   for (const cell of cells) {
     const offer = offers.get(cell.dataset.sku);
     write(cell, stockText(offer));
+    if (offer) write(cell.closest("li").querySelector(".amount"), money(offer.price));
     cell.closest("li").querySelector("a").hidden = !(mayChoose && offer?.available);
   }
   if (mayChoose && isReachable) {

@@ -6,7 +6,8 @@ export const say = (word, facts) => words[word].replace(/%\((\w+)\)s/g, (_, name
 
 export function stockText(offer) {
   if (!offer) return say("withdrawn");
-  return offer.available ? say("left", { count: offer.available }) : say(offer.held ? "all_held" : "sold_out");
+  if (!offer.available) return say(offer.held ? "all_held" : "sold_out");
+  return offer.hidesCounts ? say("in_stock") : say("left", { count: offer.available });
 }
 
 /** Only if it differs, or a selection would be lost and a screen reader would start again. */
