@@ -53,6 +53,8 @@ def follow_the_first_steps(page):
     page.fill("[name=offers-0-price]", "19.50")
     press(page, "Save")
     expect(figure(page, "Available")).to_have_text("3")
+    press(page, "Publish now")
+    expect(page.locator("#status")).to_contain_text("Open")
 
 
 @pytest.mark.long
