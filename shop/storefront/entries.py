@@ -5,13 +5,14 @@ from django.contrib.auth.views import redirect_to_login
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
+from django.urls import path, reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_safe
 
+from shop.access.granting import AccessNeeded
 from shop.accounts.identity import Identity, SignedIn
 from shop.entries import entering
 from shop.entries.drawing import public_draw
@@ -26,6 +27,7 @@ from shop.sales.models import Sale, SaleState
 from shop.snapshots.availability import Availability
 from shop.snapshots.reading import current_availability, read_snapshot
 
+from .access import ask_for_code
 from .sharing import shared_page
 from .shelf import cached_pictures
 
@@ -43,6 +45,9 @@ def entry(request: SignedIn, slug: str) -> HttpResponse:
             _take_step(request, availability)
         except (NotSignedIn, Busy, Unavailable):  # Each has a page of its own.
             raise
+        except AccessNeeded:
+            back = reverse("entry", args=[availability.sale.slug], query={"sku": request.POST.get("sku", "")})
+            return ask_for_code(availability.sale, then=back)
         except Invalid:
             refusal = NotFound(_("That is no longer in this sale. Choose again."))
         except Refusal as error:
