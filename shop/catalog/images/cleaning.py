@@ -1,16 +1,21 @@
 """Turn what someone uploaded into a picture that is safe to publish. The upload itself is never stored."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageChops, ImageCms, ImageOps
 from PIL.ExifTags import Base as Tag
+from pillow_heif import register_heif_opener
+
+register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 MOST_MEGABYTES = 15
-# A JPEG can be decoded straight to a smaller size. The others need memory for every pixel.
-MOST_MEGAPIXELS = {"JPEG": 64, "PNG": 25, "WEBP": 25}
+# A JPEG can be decoded straight to a smaller size. The others need memory for every pixel, but phones take HEICs of 50.
+MOST_MEGAPIXELS = {"JPEG": 64, "PNG": 25, "WEBP": 25, "AVIF": 25, "HEIF": 51}
+KINDS = "JPEG, PNG, WebP, HEIC or AVIF"
 LONGEST_SIDE = 2400
 
 
@@ -31,7 +36,7 @@ def clean_picture(file: File) -> Picture:
         if image.width * image.height > MOST_MEGAPIXELS[kind] * 10**6:
             raise ValidationError(
                 f"This image has {image.width} by {image.height} pixels. "
-                f"A {kind} may have {MOST_MEGAPIXELS[kind]} megapixels."
+                f"As {kind}, it may have {MOST_MEGAPIXELS[kind]} megapixels."
             )
         try:
             pixels = _pixels(image)
@@ -50,7 +55,7 @@ def _open(file: File) -> Image.Image:
     except Image.DecompressionBombError as error:
         raise ValidationError(f"This image has far more than {MOST_MEGAPIXELS['JPEG']} megapixels.") from error
     except Exception as error:
-        raise ValidationError("This is not a JPEG, PNG or WebP image. Save it as one of those.") from error
+        raise ValidationError(f"This is not a {KINDS} image. Save it as one of those.") from error
 
 
 def _pixels(image: Image.Image) -> Image.Image:
@@ -70,10 +75,21 @@ def _pixels(image: Image.Image) -> Image.Image:
 
 def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     """The colour profile goes with the rest of the metadata, and a phone's photo would look faded without it."""
-    mode = "RGBA" if image.mode == "RGBA" else "RGB"
-    try:
-        srgb = ImageCms.createProfile("sRGB")
-        converted = ImageCms.profileToProfile(image, BytesIO(profile), srgb, outputMode=mode) if profile else None
-    except ImageCms.PyCMSError:
-        converted = None
-    return converted or image.convert(mode)
+    colours = image.convert("RGB")
+    if profile:
+        with suppress(OSError, ImageCms.PyCMSError):  # A browser ignores one that is damaged or for other colours.
+            given = ImageCms.ImageCmsProfile(BytesIO(profile))
+            source = image if image.mode == "CMYK" else colours
+            # A grey profile fits only one channel, and by now grey has three.
+            if given.profile.xcolor_space == "GRAY" and _is_grey(colours):
+                source = colours.convert("L")
+            colours = (
+                ImageCms.profileToProfile(source, given, ImageCms.createProfile("sRGB"), outputMode="RGB") or colours
+            )
+    if image.mode == "RGBA":
+        colours.putalpha(image.getchannel("A"))
+    return colours
+
+
+def _is_grey(image: Image.Image) -> bool:
+    return not ImageChops.difference(image, image.convert("L").convert("RGB")).getbbox()
