@@ -28,7 +28,15 @@ def _format(amount: int, currency: str, language: str) -> str:
     return format_currency(to_decimal(amount, currency), currency, locale=to_locale(language))
 
 
-class PriceInput(forms.DecimalField):
+class DecimalInput(forms.DecimalField):
+    def to_python(self, value: Any) -> Decimal | None:
+        # Django checks this only later, after `has_changed` has compared it, which `sNaN` does not survive.
+        if (number := super().to_python(value)) is not None and not number.is_finite():
+            raise forms.ValidationError(self.error_messages["invalid"], code="invalid")
+        return number
+
+
+class PriceInput(DecimalInput):
     """Shows 1250 as 12.50, and reads it back."""
 
     def __init__(self, **options: Any) -> None:
@@ -42,12 +50,6 @@ class PriceInput(forms.DecimalField):
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         return super().has_changed(self.prepare_value(initial), data)
-
-    def to_python(self, value: Any) -> Decimal | None:
-        # Django checks this only later, after `has_changed` has compared it, which `sNaN` does not survive.
-        if (amount := super().to_python(value)) is not None and not amount.is_finite():
-            raise forms.ValidationError(self.error_messages["invalid"], code="invalid")
-        return amount
 
     def clean(self, value: Any) -> int | None:
         amount = super().clean(value)

@@ -1,4 +1,5 @@
-from functools import wraps
+import uuid
+from functools import partial, wraps
 from typing import Any
 
 from django.conf import settings
@@ -11,6 +12,8 @@ from django.urls import path
 from shop.capacity.page import planner
 from shop.catalog.currency import currency_mismatch
 from shop.infra.refusals import Unavailable
+
+from .double_taps import FIELD, save_once
 
 # A model that is not named here is listed under the last heading.
 SECTIONS = {
@@ -37,9 +40,12 @@ class MerchantSite(admin.AdminSite):
                 raise Unavailable(mismatch)
             if _selects_a_bad_id(request):
                 return HttpResponseBadRequest("One of the selected rows has no valid id.")
-            return view(request, *args, **kwargs)
+            return save_once(request, partial(view, request, *args, **kwargs))
 
         return super().admin_view(checked, cacheable)
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        return super().each_context(request) | {FIELD: uuid.uuid4().hex}
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         """By what a merchant does, and not by Django app."""

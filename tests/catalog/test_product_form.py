@@ -55,7 +55,7 @@ def test_an_impossible_price_is_refused_beside_its_field(admin_client, price, ca
 
 def test_a_refused_image_keeps_the_rest_of_the_form_and_the_other_image(admin_client, stored):
     page = add(admin_client, **{"images-0-upload": picture(), "images-1-upload": SimpleUploadedFile("a.png", b"no")})
-    assert "not a JPEG, PNG or WebP" in page.text
+    assert "not a JPEG, PNG, WebP, HEIC or AVIF" in page.text
     assert admin_client.post(ADD, form_of(page)).status_code == 302
     assert {Variant.objects.get(sku="K").product.images.get().file.name} == stored()
 
@@ -105,19 +105,19 @@ def test_a_viewer_sees_a_products_images_and_no_way_to_upload(client, stored):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_double_click_makes_one_product(admin_client, monkeypatch):
+def test_a_sku_that_is_taken_while_the_form_is_saved_is_refused_beside_its_field(admin_client, monkeypatch):
     save_model = catalog.ProductAdmin.save_model
 
-    def first_click():
-        load(HEADER + "K,Kettle,,,30\n")
+    def take_it():
+        Variant.objects.create(product=Product.objects.create(name="Kettle"), sku="K", list_price=3000)
         connection.close()
 
-    def save_after_the_first_click(*args):
+    def save_second(*args):
         with ThreadPoolExecutor() as other_request:
-            other_request.submit(first_click).result()
+            other_request.submit(take_it).result()
         save_model(*args)
 
-    monkeypatch.setattr(catalog.ProductAdmin, "save_model", save_after_the_first_click)
+    monkeypatch.setattr(catalog.ProductAdmin, "save_model", save_second)
     assert "already exists" in add(admin_client).text
     assert Product.objects.count() == 1
 

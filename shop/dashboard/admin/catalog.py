@@ -4,25 +4,29 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db import IntegrityError, models
+from django.db import models
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils.html import format_html
 
+from shop.catalog.guards import lock_skus
 from shop.catalog.models import Product, Variant
 from shop.catalog.money import format_money
+from shop.infra.changes_only import ChangesOnlyForm
+from shop.sales.models import Sale
 
 from . import catalog_files
 from .catalog_images import ImageInline, store_uploads, thumbnail
-from .catalog_variants import ChangesOnlyForm, VariantInline
+from .catalog_variants import VariantInline
+from .shared_editing import SharedEditing
 
 SKUS_SHOWN = 3
 
 
 @admin.register(Product)
-class ProductAdmin(admin.ModelAdmin):
+class ProductAdmin(SharedEditing):
     form = ChangesOnlyForm
     list_display = ["product", "skus", "list_price"]
     search_fields = ["name", "variants__sku"]
@@ -83,10 +87,17 @@ class ProductAdmin(admin.ModelAdmin):
     def with_uploads(self, request: Any, view: Callable[[], HttpResponse], *, may_save: bool) -> HttpResponse:
         # First, because Django's view is one transaction, which must not wait for S3.
         request.uploads = store_uploads(request) if may_save else {}
-        try:
-            return view()
-        except IntegrityError:  # As after a double click: the SKU was free when checked. Now the form will say so.
-            return view()
+        return view()
+
+    def lock_for_saving(self, obj: Product | None) -> bool:
+        lock_skus()
+        return super().lock_for_saving(obj)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list the offers that keep a product, and not say which sale has them."""
+        if sales := Sale.objects.filter(offers__variant__product__in=objs).distinct():
+            return [], {}, set(), [f"Its offers in the sale “{sale}”" for sale in sales]
+        return super().get_deleted_objects(objs, request)
 
     def get_formset_kwargs(self, request: Any, obj: Product, inline: Any, prefix: str) -> dict[str, Any]:
         ours = {"form_kwargs": {"uploads": request.uploads}} if isinstance(inline, ImageInline) else {}

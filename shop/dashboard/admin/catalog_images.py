@@ -5,19 +5,24 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.core.files import File
 from django.http import HttpRequest
 from django.utils.html import format_html
 
 from shop.catalog import images
-from shop.catalog.images.cleaning import MOST_MEGABYTES
+from shop.catalog.images.cleaning import KINDS, MOST_MEGABYTES
 from shop.catalog.models import ProductImage, Upload
+from shop.infra.changes_only import ChangesOnlyForm
 from shop.infra.storage import media
+
+from .rows import Rows
 
 # No further image is begun after this many seconds, so that the form comes back before NGINX gives up on it.
 TIME_FOR_UPLOADS = 12
+ACCEPTED = "image/jpeg,image/png,image/webp,image/avif,.heic,.heif"
 
 
-type Uploads = dict[str, Upload | forms.ValidationError]  # By the name of the file's field.
+type Uploads = dict[File | None, Upload | forms.ValidationError]
 
 
 def store_uploads(request: HttpRequest) -> Uploads:
@@ -25,24 +30,24 @@ def store_uploads(request: HttpRequest) -> Uploads:
     if not any(request.user.has_perm(f"catalog.{verb}_productimage") for verb in ("add", "change")):
         return uploads
     deadline = time.monotonic() + TIME_FOR_UPLOADS
-    for field in request.FILES:
+    for file in (files[-1] for _, files in request.FILES.lists()):
         try:
             if time.monotonic() > deadline:
                 raise forms.ValidationError("There was no time left to store this image. Choose it again.")
-            uploads[field] = images.store(request.FILES.getlist(field)[-1])
+            uploads[file] = images.store(file)
         except forms.ValidationError as error:
-            uploads[field] = error
+            uploads[file] = error
     return uploads
 
 
-class ImageForm(forms.ModelForm):
+class ImageForm(ChangesOnlyForm):
     """Takes its picture from `store_uploads`, and shows any trouble beside the field."""
 
     upload = forms.FileField(
         label="File",
-        help_text=f"JPEG, PNG or WebP, of up to {MOST_MEGABYTES} MB.",
+        help_text=f"{KINDS}, of up to {MOST_MEGABYTES} MB.",
         required=False,
-        widget=forms.FileInput({"accept": "image/jpeg,image/png,image/webp", "data-most-megabytes": MOST_MEGABYTES}),
+        widget=forms.FileInput({"accept": ACCEPTED, "data-most-megabytes": MOST_MEGABYTES}),
     )
     # A browser forgets its files when a form comes back with a mistake. This remembers the stored picture.
     stored = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -56,9 +61,9 @@ class ImageForm(forms.ModelForm):
         self.uploads = uploads
         self.picture: Upload | None = None
 
-    def clean(self) -> None:
+    def clean(self) -> dict[str, Any]:
         if self.cleaned_data.get("DELETE") or "upload" in self.errors:
-            return
+            return super().clean()
         try:
             self.picture = self._picture(self.cleaned_data.get("stored", ""))
         except forms.ValidationError as error:
@@ -66,9 +71,10 @@ class ImageForm(forms.ModelForm):
         self.data = self.data.copy()  # type: ignore[attr-defined]
         self.data[self.add_prefix("stored")] = self.picture.name if self.picture else ""
         self.instance.waiting_upload = self.picture
+        return super().clean()
 
     def _picture(self, stored: str) -> Upload | None:
-        upload = self.uploads.get(self.add_prefix("upload")) or images.waiting_uploads().filter(name=stored).first()
+        upload = self.uploads.get(self["upload"].data) or images.waiting_uploads().filter(name=stored).first()
         if isinstance(upload, forms.ValidationError):
             raise upload
         if not upload and (stored or not self.instance.pk):
@@ -84,9 +90,15 @@ class ImageForm(forms.ModelForm):
         return image
 
 
+class ImageRows(Rows):
+    per_page = 20
+
+
 class ImageInline(admin.StackedInline):
     model = ProductImage
-    form = ImageForm
+    form, formset = ImageForm, ImageRows
+    template = "dashboard/rows/stacked.html"
+    max_num = ImageRows.per_page + 10  # On the page at once.
     fields = [("preview", "upload", "description", "position", "stored")]
     readonly_fields = ["preview"]
     extra = 1
@@ -103,6 +115,6 @@ class ImageInline(admin.StackedInline):
 
 def thumbnail(image: ProductImage, *, alt: str) -> str:
     return format_html(
-        '<img class="thumbnail" src="{}" srcset="{}" sizes="80px" alt="{}" loading="lazy">',
-        *(image.url, image.srcset, alt),
+        '<img class="thumbnail" src="{}" srcset="{}" sizes="80px" alt="{}" loading="lazy" data-image="{}">',
+        *(image.url, image.srcset, alt, image.pk),
     )

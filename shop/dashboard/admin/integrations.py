@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 
+from shop.infra.changes_only import ChangesOnlyForm
 from shop.infra.jobs.admin import to_the_second
 from shop.orders.events import Kind
 from shop.orders.models import Order
@@ -22,9 +23,10 @@ from shop.warehouse.webhooks.sending import resend
 
 from .order_list import search
 from .read_only import ReadOnly
+from .shared_editing import SharedEditing
 
 
-class WebhookForm(forms.ModelForm):
+class WebhookForm(ChangesOnlyForm):
     events = forms.MultipleChoiceField(
         choices=[(kind.value, f"order.{kind}") for kind in Kind],
         initial=[Kind.PAID],
@@ -37,13 +39,15 @@ class WebhookForm(forms.ModelForm):
         except BadDestination as error:
             raise forms.ValidationError(str(error)) from None
 
-    def clean(self) -> None:
+    def clean(self) -> dict[str, Any]:
+        super().clean()
         if self.cleaned_data.get("is_warehouse") and Kind.PAID not in self.cleaned_data.get("events", [Kind.PAID]):
             self.add_error("events", "The warehouse needs order.paid.")
+        return self.cleaned_data
 
 
 @admin.register(Webhook)
-class WebhookAdmin(admin.ModelAdmin):
+class WebhookAdmin(SharedEditing):
     form = WebhookForm
     list_display = ["__str__", "is_active", "log"]
     actions = ["change_secret"]

@@ -6,12 +6,16 @@ from django.http import HttpRequest
 from django.utils.html import format_html_join
 
 from shop.dashboard.templatetags.merchant import moment
+from shop.infra.changes_only import ChangesOnlyForm
 from shop.pages.links import written_pages
 from shop.pages.models import Kind, Page, PageVersion
 
+from .shared_editing import SharedEditing
+
 
 @admin.register(Page)
-class PageAdmin(admin.ModelAdmin):
+class PageAdmin(SharedEditing):
+    form = ChangesOnlyForm
     actions = None
 
     def get_readonly_fields(self, request: HttpRequest, obj: Page | None = None) -> list[str]:

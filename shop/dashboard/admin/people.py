@@ -18,6 +18,7 @@ from django.urls import URLPattern
 from shop.accounts import admin_pages
 from shop.accounts.models import User
 from shop.dashboard.roles import ROLES
+from shop.infra.changes_only import ChangesOnlyForm
 
 
 def is_owner(request: HttpRequest) -> bool:
@@ -37,7 +38,7 @@ class NewUserForm(AdminUserCreationForm):
         return str(email)
 
 
-class RightsForm(UserChangeForm):
+class RightsForm(ChangesOnlyForm, UserChangeForm):
     def clean(self) -> dict[str, Any]:
         new, user = super().clean() or {}, self.instance
         if {"groups", "is_superuser"} & set(self.changed_data) and "is_staff" not in self.changed_data:

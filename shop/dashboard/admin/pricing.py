@@ -6,24 +6,27 @@ from django import forms
 from django.conf import settings
 from django.contrib import admin
 from django.contrib.admin.widgets import FilteredSelectMultiple
-from django.db import IntegrityError, transaction
+from django.db import models, transaction
 from django.db.models import Count, Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from shop.catalog.money import format_money
+from shop.catalog.money import DecimalInput, format_money
+from shop.infra.changes_only import ChangesOnlyForm
 from shop.pricing.models import DiscountCode, ShippingRate, TaxRate, hold_has_ended, percent_text, plain_code
 from shop.pricing.notices import read_rates
 from shop.sales.countries import countries
 
 from .sale_form import MomentInput
+from .shared_editing import SharedEditing
 
 
-class PricingAdmin(admin.ModelAdmin):
+class PricingAdmin(SharedEditing):
     actions = None
     list_select_related = ["sale"]
     autocomplete_fields = ["sale"]
+    formfield_overrides = {models.DecimalField: {"form_class": DecimalInput}}
 
     @admin.display(description="sale", ordering="sale__name")
     def sales(self, row: Any) -> str:
@@ -33,11 +36,9 @@ class PricingAdmin(admin.ModelAdmin):
         """Those who only look get the list's columns. Django would show them amounts in cents."""
         return self.list_display if obj and not self.has_change_permission(request, obj) else self.fields
 
-    def changeform_view(self, *args: Any, **kwargs: Any) -> HttpResponse:
-        try:
-            return super().changeform_view(*args, **kwargs)
-        except IntegrityError:  # The first of two clicks saved it after this one was checked. Now the form says so.
-            return super().changeform_view(*args, **kwargs)
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        gone = "That sale has just been deleted. Choose another: with none, this applies to every sale."
+        return super().formfield_for_foreignkey(db_field, request, error_messages={"invalid_choice": gone}, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
@@ -48,7 +49,7 @@ class PricingAdmin(admin.ModelAdmin):
         transaction.on_commit(read_rates)
 
 
-class ShippingRateForm(forms.ModelForm):
+class ShippingRateForm(ChangesOnlyForm):
     countries = forms.MultipleChoiceField(
         choices=lambda: countries().items(),
         required=False,
@@ -75,7 +76,7 @@ class ShippingRateAdmin(PricingAdmin):
         return format_money(rate.fee) + free
 
 
-class TaxRateForm(forms.ModelForm):
+class TaxRateForm(ChangesOnlyForm):
     country = forms.ChoiceField(choices=lambda: [("", "Choose"), *countries().items()])
 
 
@@ -95,7 +96,7 @@ class TaxRateAdmin(PricingAdmin):
         return percent_text(rate.percent)
 
 
-class DiscountCodeForm(forms.ModelForm):
+class DiscountCodeForm(ChangesOnlyForm):
     starts_at = forms.DateTimeField(widget=MomentInput, required=False, help_text="Leave it empty to start now.")
     ends_at = forms.DateTimeField(widget=MomentInput, required=False, help_text="Leave it empty for no end.")
 
@@ -122,6 +123,7 @@ class DiscountCodeAdmin(PricingAdmin):
     ]
     list_display = ["code", "gives", "used", "starts_at", "ends_at", "sales"]
     search_fields = ["code"]
+    why_kept = "This code has just been used, so it cannot be deleted. Give it an end instead."
     ordering = ["-id"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[DiscountCode]:

@@ -26,3 +26,14 @@
     input.before(list);
   }
 }
+
+// Show a variant's picture beside its choice.
+{
+  const show = (select) => {
+    select.parentNode.querySelector(".thumbnail")?.remove();
+    const image = document.querySelector(`#images-group [data-image="${Number(select.value)}"]`);
+    if (image) select.after(image.cloneNode());
+  };
+  document.addEventListener("DOMContentLoaded", () => document.querySelectorAll("[data-picture]").forEach(show));
+  document.addEventListener("change", ({ target }) => target.matches("[data-picture]") && show(target));
+}
