@@ -43,10 +43,13 @@ def test_demo_data_is_refused_outside_demo_mode(settings, command):
         call_command(*command)
 
 
-def test_the_demo_has_an_open_sale_a_coming_one_and_a_last_console(client):
+def test_the_demo_has_a_sale_of_each_kind_and_a_last_console(client):
     call_command("seed_demo", stdout=io.StringIO())
     midnight, encore, last = (client.get(f"/api/v1/sales/{slug}").json() for slug in ("midnight", "encore", "last-one"))
     assert [sale["state"] for sale in (midnight, encore, last)] == ["open", "upcoming", "open"]
     assert [offer["available"] for offer in last["offers"]] == [1]
     assert Sale.objects.get(slug="encore").queue_rate
+    kinds = {"raffle": "draws_at", "second-chance": "has_waitlist", "members": "needs_code"}
+    assert all(client.get(f"/api/v1/sales/{slug}").json()[mark] for slug, mark in kinds.items())
+    assert not Sale.objects.get(slug="secret").is_published
     assert not Product.objects.filter(images=None).exists()
