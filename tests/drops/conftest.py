@@ -10,8 +10,4 @@ def real_commits(transactional_db):
 
 @pytest.fixture
 def manager():
-    """Emptying the database after another test took the roles too."""
-    from shop.dashboard.roles import install_roles
-
-    install_roles(using="default")
     return signed_in_as("Sale manager")

@@ -202,7 +202,7 @@ def test_staff_invite_from_files_as_people_save_them(manager):
         *(listed.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
         b"an@example.com\nbo@example.com",
         b"An,an@example.com\nBo,bo@example.com\n",
-        workbook(Guests=[["an@example.com"], ["bo@example.com"]]).read(),
+        workbook(Guests=[["an@example.com"], ["bo@example.com"]]),
     ]
     for content in files:
         manager.post(page, {"step": "invite", "file": SimpleUploadedFile("list", content)})

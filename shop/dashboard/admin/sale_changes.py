@@ -20,14 +20,7 @@ def describe_changes(form: Any, formsets: list[Any], *, is_new: bool) -> Iterato
                 continue
             yield f"Changed “{form[name].label}” {_from_and_to(form, name)}."
     for formset in formsets:
-        for each in formset.forms:
-            offer = each.instance
-            if offer in formset.new_objects:
-                yield f"Put up {each.cleaned_data['units']:,} of {offer} at {format_money(offer.price)}."
-            elif each.cleaned_data.get("DELETE"):
-                yield f"Took {offer} out of the sale."
-            elif "price" in each.changed_data:
-                yield f"Changed the price of {offer} {_from_and_to(each, 'price')}."
+        yield from formset.journal
 
 
 def _from_and_to(form: Any, name: str) -> str:

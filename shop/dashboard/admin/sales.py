@@ -2,7 +2,6 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from django.contrib import admin
-from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -16,13 +15,12 @@ from shop.dashboard.control.steps import announce_change
 from shop.dashboard.models import JournalEntry
 from shop.dashboard.overview import with_units
 from shop.dashboard.templatetags.merchant import badge
-from shop.inventory.moving import adjust_stock
 from shop.sales.models import Sale
 
 from . import sale_access, sale_publishing
-from .offers import NewOfferInline, OfferInline
 from .sale_changes import describe_changes
 from .sale_form import SaleForm
+from .sale_offers import OffersOnForm
 
 KIND = ["kind", "queue_rate", "turn_seconds", "asks_challenge", "draws_at"]
 EXTRAS = [
@@ -38,7 +36,7 @@ NOT_FOR_LOOKERS = {"kind", "narrow_anyway", "shared_code"}
 
 
 @admin.register(Sale)
-class SaleAdmin(admin.ModelAdmin):
+class SaleAdmin(OffersOnForm):
     form = SaleForm
     change_form_template = "dashboard/sale_form.html"
     list_display = ["control_room", "status", "available", "held", "sold", "starts_at", "ends_at"]
@@ -102,20 +100,11 @@ class SaleAdmin(admin.ModelAdmin):
             for title, names, is_folded in sections
         ]
 
-    def get_inlines(self, request: HttpRequest, obj: Sale | None) -> list[Any]:
-        return [OfferInline, NewOfferInline] if obj else [NewOfferInline]
-
     def has_delete_permission(self, request: HttpRequest, obj: Sale | None = None) -> bool:
         # Django would refuse too, but only after loading every order to list them.
         return super().has_delete_permission(request, obj) and not (
             obj and (obj.orders.exists() or obj.entries.exists())
         )
-
-    def changeform_view(self, *args: Any, **kwargs: Any) -> HttpResponse:
-        try:
-            return super().changeform_view(*args, **kwargs)
-        except IntegrityError:  # The first of two clicks saved it after this one was checked. Now the form says so.
-            return super().changeform_view(*args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Sale, form: Any, change: bool) -> None:
         if not change:
@@ -127,8 +116,6 @@ class SaleAdmin(admin.ModelAdmin):
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         user = cast(User, request.user)
-        for each in (each for formset in formsets for each in formset.extra_forms if each.instance.pk):
-            adjust_stock(offer=each.instance, units=each.cleaned_data["units"], reason="Put up for sale", made_by=user)
         texts = describe_changes(form, formsets, is_new=not change)
         JournalEntry.objects.bulk_create(JournalEntry(sale=form.instance, text=text, made_by=user) for text in texts)
 
