@@ -14,6 +14,7 @@ from django.utils.translation import gettext_noop
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from shop.access.granting import AccessNeeded, lacks_access
 from shop.accounts.identity import Identity
 from shop.checkout.placing import place_order
 from shop.checkout.refusals import KeyReused
@@ -83,6 +84,11 @@ def _buy(request: HttpRequest, slug: str, buyer: Identity) -> HttpResponse:
         return not_in_sale(request, sale, form.names_of_gone)
     if takes_entries(sale):
         return redirect(entry_url(sale.slug, form.lines[0].sku))
+    if isinstance(refusal, AccessNeeded) or (refusal is None and lacks_access(sale, buyer)):
+        query = _query_to_pass_on(request, slug)
+        code = {"code": query.pop("code")[-1]} if "code" in query else {}
+        back = reverse("buy", args=[sale.slug], query=query)
+        return redirect(reverse("access", args=[sale.slug], query={"next": back, **code}))
     # Only now: a repeat of an order that was placed gets that order, even after the turn.
     place = find_place(availability, buyer) if sale.queue_rate else None
     if place and place.state != State.ADMITTED:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from django.core.cache import cache
 
@@ -27,9 +28,9 @@ class Item:
     product: Product
     choices: list[Choice] = field(default_factory=list)
 
-    @property
+    @cached_property
     def first_choice(self) -> Choice:
-        """The one that is chosen when the page opens."""
+        """The one that is chosen when the page opens. The template asks once for each variant."""
         return max(self.choices, key=lambda choice: choice.level.available > 0)
 
 

@@ -30,6 +30,8 @@ def not_in_sale(request: HttpRequest, sale: SaleTerms, names: Sequence[str] = ()
 def order_again_url(order: Order) -> str | None:
     """For a hold that came to nothing. The address has no key, so the form gets a new one."""
     has_ended = order.current_status in {Status.CANCELLED, Status.EXPIRED}
-    if not has_ended or order.payment_status == PaymentStatus.PAID or order.sale.state == SaleState.ENDED:
+    if not has_ended or order.payment_status == PaymentStatus.PAID:
+        return None
+    if order.sale.state == SaleState.ENDED or order.sale.draws_at or not order.sale.is_published:
         return None
     return buy_url(order.sale.slug, [Wanted(line.sku, line.offer_id, line.quantity) for line in order.lines.all()])

@@ -127,6 +127,7 @@ def test_colours_show_their_own_whole_pictures_and_share_one_limit(shop, browser
         page.goto("/sales/coats/")
         check_pictures()
         page.get_by_label(colour).check()
+        page.locator(".slides").evaluate("(slides) => slides.scrollIntoView({ block: 'center' })")
         expect(page.locator(".slides img").nth(number)).to_be_in_viewport(ratio=0.95)
         shopper.press("Add to basket")
     expect(page.locator("img.picture").last).to_have_attribute("height", "200")
