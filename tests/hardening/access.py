@@ -64,6 +64,8 @@ STOREFRONT = [
     Row("/sales/{queued}/queue/place/", signed_in(200), signed_in(302)),
     Row("/sales/{queued}/queue/ticket/", signed_in(200, stranger=401), signed_in(200, stranger=401)),
     Row("/sales/{queued}/queue/draw/0/", anyone(200), NOT_ALLOWED),
+    Row("/sales/{slug}/preview/", anyone(404) | dict.fromkeys(LOOKERS, 302), NOT_ALLOWED),
+    Row("/sales/{slug}/access/", signed_in(200), signed_in(302), {"code": "A"}),
     Row("/sales/{slug}/basket/", NOT_ALLOWED, anyone(302), {"sku": "A"}),
     Row("/basket/", anyone(200), anyone(302)),
     page("/orders/", signed_in(200)),
@@ -86,6 +88,7 @@ API = [
     page("/api/v1/docs", anyone(200)),
     page("/api/v1/openapi.json", anyone(200)),
     Row("/api/v1/sales/{slug}", anyone(200), NOT_ALLOWED),
+    Row("/api/v1/sales/{slug}/access", NOT_ALLOWED, signed_in(200, stranger=401), {"code": "A"}),
     Row("/api/v1/sales/{slug}/orders", NOT_ALLOWED, signed_in(writes(201), stranger=401), ONE_UNIT),
     Row("/api/v1/sales/{queued}/queue", signed_in(403, stranger=401), signed_in(200, stranger=401)),
     Row("/api/v1/sales/{queued}/queue/challenge", signed_in(200, stranger=401), NOT_ALLOWED),
@@ -292,6 +295,15 @@ ADMIN = [
         "sales/sale", "{unsold}", look=LOOKERS, **everything(MANAGERS), edit={"name": "New"}, history=staff(STAFF, 302)
     ),
     Row(ROOM, staff(LOOKERS, 200), staff(MANAGERS, writes(302)), {"step": "pause"}),
+    Row(
+        "/admin/sales/sale/{unsold}/publishing/", staff(MANAGERS, 200), staff(MANAGERS, writes(302)), {"step": "draft"}
+    ),
+    Row(
+        "/admin/sales/sale/{sale}/access/",
+        staff(MANAGERS, 200),
+        staff(MANAGERS, writes(302)),
+        {"step": "invite", "emails": "a@example.com"},
+    ),
     page(f"{ROOM}live/", staff(LOOKERS, 200)),
     page(f"{ROOM}journal/", staff(LOOKERS, 200)),
     *model_pages("inventory/stockadjustment", "{adjustment}", look=LOOKERS),
@@ -312,6 +324,13 @@ ADMIN = [
         staff(REFUNDERS, writes(302)),
         {"amount": "1", "confirmed": "yes"},
         edits=True,
+    ),
+    action("/admin/orders/order/", "cancel", "{held}", MANAGERS | REFUNDERS, look=LOOKERS),
+    Row(
+        "/admin/orders/order/shared-addresses/{sale}/",
+        staff(LOOKERS, 200),
+        staff(MANAGERS | REFUNDERS, writes(302)),
+        {"hold": "{held}", "confirmed": "yes"},
     ),
     Row("/admin/orders/order/warehouse/", staff(PACKERS, 200), staff(PACKERS, writes(302)), {"send": "1"}),
     page("/admin/orders/order/warehouse/batches/{batch}/?as=orders.csv", staff(PACKERS, 200)),
