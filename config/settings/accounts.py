@@ -70,6 +70,7 @@ PERSONAL_DATA = [
     "shop.orders.personal_data.Orders",
     "shop.payments.personal_data.Payments",
     "shop.warehouse.personal_data.Parcels",
+    "shop.access.personal_data.Access",
     "shop.entries.personal_data.Entries",
     "shop.dashboard.personal_data.StaffNotes",
     # shop-only: end
