@@ -10,6 +10,7 @@ from deploy.local.ports import HOST, free_port
 from shop.accounts.models import User
 from shop.infra.jobs.models import JobRun
 from shop.infra.jobs.registry import JOBS
+from shop.infra.probes import servers
 from shop.infra.probes.readiness import missing_migrations, needed_migrations
 from shop.infra.storage import media
 from tests.support.api import Shopper  # shop-only
@@ -93,6 +94,7 @@ def test_the_report_is_closed_to_others(client, db, settings, token, offered):
 @pytest.mark.parametrize(("option", "status"), [("secret_key", 403), ("bucket_name", 404)])
 def test_the_report_finds_wrong_storage_settings(client, working, monkeypatch, option, status):
     monkeypatch.setattr(media(), option, "wrong")
+    monkeypatch.setattr(servers, "_s3_client", servers._s3_client.__wrapped__)  # Not the one made with the right key.
     found = client.get("/health/", headers=MONITOR).json()["checks"]["storage"]
     assert found == f"S3 answered {status} for the bucket."
 

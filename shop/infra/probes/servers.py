@@ -1,11 +1,12 @@
 """Checks of Redis and S3. django-health-check's own would not use our clients, or would be too heavy."""
 
+from copy import copy
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
-import requests
-from botocore.auth import S3SigV4Auth
-from botocore.awsrequest import AWSRequest
-from botocore.credentials import Credentials
+from botocore.config import Config
+from botocore.exceptions import BotoCoreError, ClientError, CredentialRetrievalError, NoCredentialsError
 from django.conf import settings
 from health_check.base import HealthCheck
 from health_check.exceptions import ServiceUnavailable
@@ -14,7 +15,7 @@ from shop.infra.redis.clients import REDIS_ERRORS, client_for
 from shop.infra.redis.watching import try_writing
 from shop.infra.storage import media
 
-STORAGE_TIMEOUT = 2
+IMPATIENT = Config(connect_timeout=2, read_timeout=2, retries={"total_max_attempts": 1})
 
 
 @dataclass
@@ -30,16 +31,24 @@ class Redis(HealthCheck):  # type: ignore[misc]
 
 @dataclass
 class Storage(HealthCheck):  # type: ignore[misc]
-    """One signed request for the bucket. A boto3 client for each of the report's threads would swell the worker."""
+    """Through boto3, as uploads go: it finds an IAM role, and follows a bucket to its own region."""
 
     def run(self) -> None:
-        storage = media()
-        endpoint = storage.endpoint_url or f"https://s3.{storage.region_name}.amazonaws.com"
-        request = AWSRequest("HEAD", f"{endpoint.rstrip('/')}/{storage.bucket_name}")
-        S3SigV4Auth(Credentials(storage.access_key, storage.secret_key), "s3", storage.region_name).add_auth(request)
         try:
-            status = requests.head(request.url, headers=dict(request.headers), timeout=STORAGE_TIMEOUT).status_code
-        except requests.RequestException as error:
+            _s3_client().head_bucket(Bucket=media().bucket_name)
+        except ClientError as error:
+            status = error.response["ResponseMetadata"]["HTTPStatusCode"]
+            raise ServiceUnavailable(f"S3 answered {status} for the bucket.") from error
+        except (NoCredentialsError, CredentialRetrievalError) as error:
+            _s3_client.cache_clear()  # It would never look for a role again.
+            raise ServiceUnavailable("There is no S3_ACCESS_KEY, and no IAM role was found.") from error
+        except BotoCoreError as error:
             raise ServiceUnavailable("S3 is not answering.") from error
-        if status != 200:
-            raise ServiceUnavailable(f"S3 answered {status} for the bucket.")
+
+
+@cache
+def _s3_client() -> Any:
+    """One for the process. A client for each of the report's threads would swell the worker."""
+    storage = copy(media())  # A copy has connections of its own.
+    storage.client_config = storage.client_config.merge(IMPATIENT)
+    return storage.connection.meta.client
