@@ -1,5 +1,9 @@
 # One image for web nodes, workers, beats and the demo gateway. The `load` stage adds Locust, and `watch` a reloader.
 ARG BASE_IMAGE=python:3.13.15-slim-trixie
+# The same release as compose's, and built on the same Debian as the base, whose libraries it uses.
+ARG NGINX_IMAGE=nginx:1.31.4-trixie
+
+FROM ${NGINX_IMAGE} AS nginx
 
 FROM ${BASE_IMAGE} AS code
 WORKDIR /app
@@ -35,8 +39,11 @@ CMD ["gunicorn", "--config=python:config.gunicorn", "--bind=0.0.0.0:8000"]
 
 # Last, so that a plain `docker build .` makes it.
 FROM libraries AS shop
+COPY --from=nginx /usr/sbin/nginx /usr/sbin/nginx
+RUN nginx -v
 # Root owns the code, so the shop cannot change it.
 COPY --from=code /app ./
 USER 10001
 EXPOSE 8000
-CMD ["gunicorn", "--config=python:config.gunicorn", "--bind=0.0.0.0:8000"]
+# NGINX on PORT, with its nodes: see docs/platform.md. Compose and Kubernetes give commands of their own.
+CMD ["python", "-m", "deploy.platform"]

@@ -11,6 +11,10 @@ from django.views.decorators.http import require_safe
 FROM_THE_EDGE = "language"
 
 
+def is_chosen_by_the_edge(request: HttpRequest) -> bool:
+    return FROM_THE_EDGE in request.GET and "HTTP_X_LANE" in request.META
+
+
 def language_of(request: HttpRequest) -> str:
     chosen = request.GET.get(FROM_THE_EDGE, "")
     return chosen if chosen in dict(settings.LANGUAGES) else translation.get_language_from_request(request)
