@@ -118,8 +118,11 @@ services:
   nginx:
     <<: *server
     image: nginx:1.31.4-alpine
-    entrypoint: [nginx] # The image's own only prepares its sample site.
-    command: [-c, /etc/doorbuster/compose.conf]
+    # The image's own entrypoint only prepares its sample site. The link is for deploy/compose/release.py to move.
+    entrypoint: [sh, -ec]
+    command: ['ln -sf /etc/doorbuster/compose-nodes.conf /tmp/nodes.conf; exec nginx -c "$$CONFIGURATION"']
+    environment:
+      CONFIGURATION: /etc/doorbuster/compose.conf
     volumes:
       - ./deploy/nginx:/etc/doorbuster:ro,z
     ports:

@@ -21,7 +21,8 @@ x-production: &production
 
 services:
   nginx:
-    command: [-c, /etc/doorbuster/compose-production.conf]
+    environment:
+      CONFIGURATION: /etc/doorbuster/compose-production.conf
     volumes:
       - /etc/letsencrypt:/etc/letsencrypt:ro
       - /var/www/html:/var/www/html:ro

@@ -34,6 +34,12 @@ class Container:
     def execute(self, *command: str) -> str:
         return run(*self._inside(*command), environment=self._environment)
 
+    def execute_among_its_processes(self, *command: str) -> str:
+        """As root, for a command that signals one of them."""
+        [first] = psutil.Process(self._process.pid).children()
+        enter = ["/usr/bin/nsenter", f"--target={first.pid}", "--mount", "--net", "--pid", "--root", "--wd"]
+        return run(*enter, *command, environment=self._environment)
+
     def succeeds(self, *command: str) -> bool:
         return subprocess.run(self._inside(*command), env=self._environment, capture_output=True).returncode == 0
 
@@ -75,6 +81,7 @@ class Container:
     def _command(self) -> list[str]:
         entrypoint = self.service["entrypoint"] or self.image.entrypoint
         command = self.service["command"] or ([] if self.service["entrypoint"] else self.image.command)
+        command = [word.replace("$$", "$") for word in command]  # `docker compose config` leaves them escaped.
         init = ["tini", "--"] if self.service.get("init") else []
         stand_in = ["sh", "/stand-in.sh", self.image.stands_in_for] if self.image.stands_in_for else []
         return [*init, *stand_in, *entrypoint, *command]

@@ -17,9 +17,10 @@ BUILDAH = ["buildah", "--storage-driver=overlay", f"--root={SCRATCH / 'images'}"
 
 # Like python:3.13-slim-trixie, with no compiler, curl or wget. tini is Docker's `init`, and busybox is Alpine's wget.
 BASE = "localhost/base"
+NGINX = "localhost/nginx"  # Has only the program, which is all that the Dockerfile takes from the published one.
 PACKAGES = (
     "base-files,base-passwd,bash,dash,coreutils,findutils,libc-bin,libstdc++6,util-linux,passwd,"
-    "python3-venv,python-is-python3,netbase,tzdata,tini,busybox"
+    "python3-venv,python-is-python3,netbase,tzdata,tini,busybox,nginx"
 )
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 CERTIFICATES = Path("/etc/ssl/certs/ca-certificates.crt")
@@ -48,15 +49,18 @@ def make_base() -> None:
     run("chroot", root, "ldconfig")
     run("chroot", root, "python", "-m", "compileall", "-q", "/usr/lib/python3.13")
     _reach_the_index_as_this_machine_does(root)
-    container = run(*BUILDAH, "from", "scratch")
-    run(*BUILDAH, "add", container, root, "/")
-    run(*BUILDAH, "config", f"--env=PATH={PATH}", container)
-    run(*BUILDAH, "commit", "--rm", container, BASE)
+    nginx = (root / "usr/sbin/nginx").rename(SCRATCH / "nginx")
+    for name, source, target in ((BASE, root, "/"), (NGINX, nginx, "/usr/sbin/nginx")):
+        container = run(*BUILDAH, "from", "scratch")
+        run(*BUILDAH, "add", container, source, target)
+        run(*BUILDAH, "config", f"--env=PATH={PATH}", container)
+        run(*BUILDAH, "commit", "--rm", container, name)
 
 
 def build(context: str, target: str) -> Image:
     name = f"localhost/shop:{target or 'default'}"
     options = ["--isolation=chroot", "--pull-never", "--layers", "--format=docker", f"--build-arg=BASE_IMAGE={BASE}"]
+    options.append(f"--build-arg=NGINX_IMAGE={NGINX}")
     run(*BUILDAH, "build", *options, f"--target={target}", f"--tag={name}", context)
     config = json.loads(run(*BUILDAH, "inspect", "--type=image", name))["OCIv1"]["config"]
     return Image(

@@ -23,11 +23,13 @@ class Network:
         self._numbers = itertools.count(2)
         self._hosts = SCRATCH / "hosts"
         self._hosts.mkdir()
+        self.addresses: dict[str, str] = {}
         self._helpers: dict[str, list[subprocess.Popen[bytes]]] = {}
 
     def join(self, name: str, service: str, ports: list[dict[str, Any]]) -> None:
         number = next(self._numbers)
         address, cable = f"172.18.0.{number}", f"veth{number}"
+        self.addresses[name] = address
         run("ip", "netns", "add", name)
         run("ip", "link", "add", cable, "up", "master", "compose", "type", "veth", "peer", "eth0", "netns", name)
         for words in ("link set lo up", "link set eth0 up", f"address add {address}/24 dev eth0"):

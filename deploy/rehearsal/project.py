@@ -41,6 +41,9 @@ class Project:
         self.containers[name].append(container := Container(numbered, self.services[name], self.images[name]))
         return container
 
+    def address(self, container: Container) -> str:
+        return self._network.addresses[container.name]
+
     def remove(self, name: str, container: Container) -> bool:
         """True if it stopped within its grace period."""
         went = container.stop()

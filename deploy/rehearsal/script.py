@@ -5,8 +5,11 @@ import os
 import time
 from typing import Any
 
+from deploy.compose.release import release
+
 from . import files, images, visits
 from .project import Project
+from .releasing import RehearsedDocker, shoppers
 from .steps import eventually, expect, run
 
 STARTED = time.monotonic()
@@ -18,6 +21,7 @@ def rehearse() -> None:
     _announce("Reading the files")
     clone = files.awkward_clone()
     services = files.read_services(clone)
+    services["platform"] = _as_on_a_platform(services["web"])
     files.lint_dockerfile(clone)
     _announce("Building the images")
     project = Project(services, _build(services))
@@ -54,6 +58,13 @@ def _act_out(project: Project) -> None:
     _announce("docker compose up --scale web=3")
     _replace_web_nodes(project)
 
+    _announce("deploy/compose/release.py")
+    _release(project)
+
+    _announce("The image's own command, as on a platform")
+    project.up("platform")
+    visits.see_a_platforms_page(f"http://{project.address(project['platform'])}:5000")
+
     _announce("docker compose down, then up")
     expect("no service has died", project.ended() == {"prepare"}, project.ended())
     killed = project.down()
@@ -63,6 +74,19 @@ def _act_out(project: Project) -> None:
     expect("the sign-in and the order are still there", buyer.status_of(order) == "paid")
     visits.see_a_product_image()
     # shop-only: end
+
+
+def _as_on_a_platform(web: dict[str, Any]) -> dict[str, Any]:
+    settings = {name: value for name, value in web["environment"].items() if not name.startswith("REDIS_")}
+    probe = [word.replace("8000", "5000") for word in web["healthcheck"]["test"]]
+    return web | {
+        "command": None,
+        "init": False,
+        "deploy": {},
+        "profiles": ["platform"],
+        "environment": settings | {"PORT": "5000", "REDIS_URL": "redis://redis"},
+        "healthcheck": web["healthcheck"] | {"test": probe},
+    }
 
 
 def _build(services: dict[str, Any]) -> dict[str, images.Image]:
@@ -82,7 +106,7 @@ def _build(services: dict[str, Any]) -> dict[str, images.Image]:
 def _inspect(project: Project) -> None:
     web = project["web"]
     expect("prepare says where the shop is", files.SHOP in project["prepare"].log)  # shop-only
-    expect("nginx -t passes", project["nginx"].succeeds("nginx", "-t", *project["nginx"].service["command"]))
+    expect("nginx -t passes", project["nginx"].succeeds("sh", "-c", 'nginx -t -c "$CONFIGURATION"'))
     expect("the shop is not root", web.execute("id", "-u") != "0")
     expect("it cannot change its code", web.execute("find", "/app", "/opt/venv", "-writable") == "")
     expect(".env stays out of the image", not (web.root / "app" / ".env").exists())
@@ -99,6 +123,23 @@ def _replace_web_nodes(project: Project) -> None:
     for container in first_two:
         project.remove("web", container)
     expect("NGINX finds the third node", eventually(lambda: visits.get("/accounts/login/").ok))
+
+
+def _release(project: Project) -> None:
+    old = {each.name for name in ("web", "live") for each in project.containers[name]}
+    time.sleep(3)  # For NGINX to forget the nodes that have just gone.
+    with shoppers() as statuses:
+        release(RehearsedDocker(project), say=_announce)
+    new = {each.name for name in ("web", "live") for each in project.containers[name]}
+    expect("every node is replaced", len(new) == len(old) and not new & old, new)
+    expect(f"Django answers all {statuses.total()} requests meanwhile", statuses.keys() == {405}, statuses)
+
+    # The control, and the proof that NGINX follows DNS again.
+    with shoppers() as statuses:
+        project.remove("web", project["web"])
+        project.add("web").wait_for("service_healthy")
+    expect("stopping first, as `up` does, fails some", 503 in statuses, statuses)
+    expect("NGINX finds that node by DNS", eventually(lambda: visits.get("/accounts/login/").ok))
 
 
 def _announce(step: str) -> None:

@@ -27,6 +27,15 @@ def get(path: str) -> requests.Response:
     return _client().get(SHOP + path, timeout=30)
 
 
+def post(path: str) -> requests.Response:
+    return _client().post(SHOP + path, timeout=30)
+
+
+def see_a_platforms_page(url: str) -> None:
+    page = _client().get(f"{url}/accounts/login/", headers={"Host": "localhost"}, timeout=30)
+    expect("the image alone serves a compressed page", page.ok and page.headers.get("Content-Encoding") == "gzip")
+
+
 # shop-only: begin
 class Buyer:
     def __init__(self, demo_sale: dict[str, Any]) -> None:

@@ -63,6 +63,7 @@ def test_every_process_has_a_health_check_and_a_node_has_time_to_drain(project):
 
 def test_nginx_accepts_its_configuration(project, tmp_path):
     files.make_certificate(tmp_path)
-    name = project["services"]["nginx"]["command"][-1].rpartition("/")[2]
+    name = project["services"]["nginx"]["environment"]["CONFIGURATION"].rpartition("/")[2]
+    (tmp_path / "nodes.conf").symlink_to("compose-nodes.conf")
     ports = {"listen 80;": f"listen 127.0.0.1:{free_port()};", "listen 443 ": f"listen 127.0.0.1:{free_port()} "}
     files.run(*files.nginx_command(name, tmp_path, ports), "-t")
