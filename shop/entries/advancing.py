@@ -4,8 +4,6 @@ import logging
 from contextlib import suppress
 
 from django.db import OperationalError
-from django.db.models import Exists, OuterRef, Q
-from django.utils import timezone
 
 from shop.infra.quarantine import is_quarantined
 from shop.infra.refusals import Busy, NotFound, RateLimited, Unavailable
@@ -16,9 +14,8 @@ from shop.orders.steps import lapse_holds
 from shop.sales.models import Sale, SaleState
 from shop.snapshots.reading import current_availability
 
-from .closing import call_off, close_line
+from .closing import call_off, close_line, never_to_be_drawn
 from .drawing import draw, due_to_draw
-from .models import Entry, State
 from .offering import offer_units
 
 log = logging.getLogger(__name__)
@@ -27,11 +24,7 @@ log = logging.getLogger(__name__)
 def sales_with_lines() -> set[int]:
     """Those that may have something due."""
     in_line = Stock.objects.filter(waiting__gt=0).values_list("offer__sale", flat=True)
-    undrawn = Sale.objects.filter(draw__isnull=False, draw__drawn_at=None)
-    called_off = undrawn.filter(Q(draws_at=None) | Q(ends_at__lte=timezone.now())).filter(
-        Exists(Entry.objects.filter(sale=OuterRef("pk"), state=State.ENTERED))
-    )
-    return {*in_line, *due_to_draw().values_list("pk", flat=True), *called_off.values_list("pk", flat=True)}
+    return {*in_line, *due_to_draw().values_list("pk", flat=True), *never_to_be_drawn().values_list("sale", flat=True)}
 
 
 def advance(sale_id: int, *, offer_id: int | None = None) -> bool:

@@ -1,11 +1,12 @@
 """End a line that can no longer be served, and tell those who were in it."""
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from shop.inventory.models import Stock
 from shop.inventory.moving import change_line
-from shop.sales.models import Sale, SaleState
+from shop.sales.models import Offer, Sale, SaleState
 
 from . import locks, mail
 from .models import Entry, EntryQuerySet, State
@@ -20,8 +21,8 @@ def whose_wait_is_over(stock: Stock) -> Q | None:
     if sale.state == SaleState.ENDED or offer.withdrawn_at or (is_gone and not sale.has_waitlist):
         return Q()
     if is_gone:
-        return Q(ticket__isnull=False)
-    return None if sale.has_waitlist else Q(ticket=None)
+        return Q(place__isnull=False)
+    return None if sale.has_waitlist else Q(place=None)
 
 
 def close_line(stock: Stock) -> bool:
@@ -42,11 +43,19 @@ def close_line(stock: Stock) -> bool:
     return True
 
 
+def never_to_be_drawn() -> QuerySet[Offer]:
+    """Offers with entries, whose raffle has ended or is a raffle no more, or that are withdrawn from it."""
+    undrawn = Offer.objects.filter(sale__draw__isnull=False, sale__draw__drawn_at=None)
+    is_off = Q(sale__draws_at=None) | Q(sale__ends_at__lte=timezone.now()) | Q(withdrawn_at__isnull=False)
+    entered = Entry.objects.filter(sale=OuterRef("sale"), offer=OuterRef("pk"), state=State.ENTERED)
+    return undrawn.filter(is_off, Exists(entered))
+
+
 def call_off(sale: Sale) -> bool:
-    """One batch of the entries of a raffle that will never be drawn."""
-    entered = sale.entries.filter(state=State.ENTERED)
-    if (sale.draws_at and sale.state != SaleState.ENDED) or not entered.exists():
+    """One batch of those entries."""
+    if not (offers := list(never_to_be_drawn().filter(sale=sale))):
         return False
+    entered = Entry.objects.filter(offer__in=offers, state=State.ENTERED)
     with transaction.atomic(durable=True):
         return locks.try_to_advance(sale.pk) and bool(_close(entered))
 

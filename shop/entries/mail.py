@@ -4,6 +4,7 @@ Each kind has a handler of its own, and so a queue of its own: 100,000 of one ki
 The words are written on delivery, so the outbox holds no address, and an account erased meanwhile gets nothing.
 """
 
+import uuid
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from datetime import datetime
@@ -22,19 +23,20 @@ from shop.orders.models import Order, Status
 from shop.pages.links import links_for_mail
 from shop.sales.models import Sale
 
-from .models import Entry, Reminder, State
+from .models import Entry, EntryQuerySet, Reminder, State
 
 UNSUBSCRIBING = "entries.unsubscribe"  # The salt of a token that names a customer, and can do nothing else.
 
 
 def tell(handler: Callable[..., None], entry_ids: Iterable[int]) -> None:
-    """In the transaction that changes the entries."""
-    outbox.enqueue_many(handler, {f"{handler.__name__}:{each}": {"entry_id": each} for each in entry_ids})
+    """In the transaction that changes the entries. One that is called off and entered again can end twice."""
+    change = uuid.uuid4().hex
+    outbox.enqueue_many(handler, {f"entry:{each}:{change}": {"entry_id": each} for each in entry_ids})
 
 
 @outbox.handler
 def mail_offer(message: outbox.Message, *, entry_id: int) -> None:
-    entry, order = _entry(entry_id), Order.objects.get(entry=entry_id)
+    entry, order = _entries().get(pk=entry_id), Order.objects.get(entry=entry_id)
     with _language_of(entry.customer):
         facts = {"name": entry.offer.variant.full_name, "time": _time(order.expires_at)}
         subject = _("You have won the raffle for %(name)s") if entry.ticket else _("It is your turn for %(name)s")
@@ -50,8 +52,8 @@ def mail_offer(message: outbox.Message, *, entry_id: int) -> None:
 
 @outbox.handler
 def mail_line_over(message: outbox.Message, *, entry_id: int) -> None:
-    entry = _entry(entry_id)
-    if entry.is_unsettled:  # The raffle was opened again, and they have entered again.
+    entry = _entries().filter(pk=entry_id, order=None).first()
+    if entry is None or entry.is_unsettled:  # It was called off before the draw, and they have since entered again.
         return
     with _language_of(entry.customer):
         facts = {"name": entry.offer.variant.full_name}
@@ -68,6 +70,8 @@ def why_over(entry: Entry) -> str:
         return _("The shop has cancelled your entry. You have not been charged.")
     if entry.state == State.PASSED_OVER:
         return _("Your turn came, but you had reached this sale's limit or could not order, so the next person had it.")
+    if entry.offer.withdrawn_at:
+        return _("This has been withdrawn from the sale. You have not been charged.")
     if entry.ticket and not entry.place:
         return _("The raffle was called off before the draw. You have not been charged.")
     if entry.ticket:
@@ -97,8 +101,8 @@ def customer_of(token: str) -> int | None:
         return None
 
 
-def _entry(entry_id: int) -> Entry:
-    return Entry.objects.select_related("customer", "sale", "offer__variant__product").get(pk=entry_id)
+def _entries() -> EntryQuerySet:
+    return Entry.objects.select_related("customer", "sale", "offer__variant__product")
 
 
 def _language_of(customer: User) -> AbstractContextManager[None]:

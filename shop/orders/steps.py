@@ -13,7 +13,6 @@ from shop.accounts.models import User
 from shop.infra.refusals import NotFound, Refusal
 from shop.infra.statements import call, refused_with, send
 from shop.inventory.moving import OutOfStock, move_units
-from shop.sales.models import Sale
 
 from . import mail  # noqa: F401  It listens.
 from .events import Kind, announce
@@ -84,8 +83,9 @@ def pay_order(order: Order) -> None:
     announce(Kind.PAID, [order.id], note=PAID_LATE if is_late else "")
     try:
         if is_late:
-            # Its sale may have been made a raffle since, whose units look available until the draw.
-            if Sale.objects.filter(pk=order.sale_id, draws_at__isnull=False, draw__drawn_at=None).exists():
+            # Units that look available are not for sale if they are withdrawn, or await a raffle's draw.
+            awaits_draw = Q(offer__sale__draws_at__isnull=False, offer__sale__draw__drawn_at=None)
+            if order.lines.filter(awaits_draw | Q(offer__withdrawn_at__isnull=False)).exists():
                 raise CannotBePaid
             buyer = {"customer": order.customer_id, "sale": order.sale_id}
             products = [line.product_id for line in order.lines.all()]

@@ -32,6 +32,7 @@ from .sharing import shared_page
 from .shelf import cached_pictures
 
 SALES_LISTED = 100
+MOST_CHOICES = 30
 
 
 @never_cache
@@ -84,7 +85,10 @@ def _context(request: SignedIn, availability: Availability) -> dict[str, object]
         for sku, offer in availability.offers_in_order
         if offer.id not in mine and (takes_entries or (has_list and not availability.levels[sku].available))
     ]
-    asked_for = request.POST.get("sku") or request.GET.get("sku")
+    asked_for = request.POST.get("sku") or request.GET.get("sku", "")
+    if len(choices) > MOST_CHOICES:  # The sale's page is the place to look through them.
+        wanted = availability.offers.get(asked_for)
+        choices = [(sku, offer) for sku, offer in choices if wanted and offer.product_id == wanted.product_id]
     pictures = cached_pictures(each.entry.offer.variant.product_id for each in standings)
     return {
         "sale": terms_of_an_offer(sale),

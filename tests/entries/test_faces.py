@@ -64,6 +64,16 @@ def test_an_unconfirmed_address_cannot_enter():
     assert problem(post(shopper)) == (403, "email_not_verified")
 
 
+def test_a_private_raffle_asks_for_its_code_first(client):
+    make_raffle(needs_code=True, shared_code="OPEN-SESAME")
+    assert problem(post(Shopper())) == (403, "access_needed")
+    client.force_login(make_buyer())
+    asked = client.post(PAGE, {"sku": "A"})["Location"]
+    assert client.post(asked, {"code": "OPEN-SESAME"})["Location"] == f"{PAGE}?sku=A"
+    assert "You are in the draw" in client.post(PAGE, {"sku": "A"}, follow=True).text
+    assert "shared code</th><td>1<" in signed_in_as("Viewer").get(room(Entry.objects.get().sale)).text
+
+
 def test_a_place_far_back_is_not_counted(client, monkeypatch):
     monkeypatch.setattr(entering, "MOST_COUNTED", 1)
     client.force_login(make_list(waiting=2)[1][1].customer)

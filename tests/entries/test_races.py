@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 from django.db import IntegrityError
+from django.utils import timezone
 
 from shop.catalog.models import Product
 from shop.demo.sales import put_up
@@ -12,7 +13,7 @@ from shop.entries.advancing import advance
 from shop.entries.models import Draw, Entry
 from shop.inventory.models import Stock
 from shop.orders.models import Order
-from shop.sales.models import Sale
+from shop.sales.models import Offer, Sale
 from tests.support.paying import lapse, state_of
 from tests.support.people import confirmed_user
 from tests.support.racing import outcomes, race
@@ -82,11 +83,12 @@ def test_a_late_payment_loses_to_the_line_and_its_control_does_not(till, monkeyp
     assert (differences() == []) == is_counted
 
 
-def test_a_late_payment_cannot_take_from_a_raffle_that_has_yet_to_draw(till):
+@pytest.mark.parametrize("stop", [close_entries, lambda: Offer.objects.update(withdrawn_at=timezone.now())])
+def test_a_late_payment_cannot_take_from_a_raffle_that_has_yet_to_draw_nor_from_a_withdrawn_offer(till, stop):
     make_sale(stock=1)
     payment = till.charge(till.start(order := buy(make_buyer())))
     lapse(order)
-    close_entries()
+    stop()
     till.tell(payment)
     assert (state_of(order), stock_of()) == (("expired", "refunded"), (1, 0, 0))
 

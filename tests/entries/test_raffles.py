@@ -11,6 +11,7 @@ from shop.checkout.refusals import NotOpen
 from shop.entries import closing, entering, offering
 from shop.entries.models import Draw, Entry
 from shop.entries.refusals import EntriesClosed
+from shop.sales.models import Offer
 from tests.support.people import mail_to
 from tests.support.selling import buy, differences, make_buyer, make_buyers, run_out_of_time, stock_of
 
@@ -102,6 +103,17 @@ def test_a_raffle_that_ends_before_its_draw_is_called_off_and_its_seed_stays_sec
     assert drawn() == []
     assert "called off" in mail_to(Entry.objects.get().customer.email)[0].body
     assert client.get("/api/v1/sales/drop/draw").json()["seed"] is None
+
+
+def test_an_entrant_whose_size_is_withdrawn_is_told_and_may_choose_another():
+    make_raffle(stock={"A": 1, "B": 0}, entrants=1)
+    entry = Entry.objects.get()
+    Offer.objects.filter(pk=entry.offer_id).update(withdrawn_at=timezone.now())
+    run_job()
+    assert "withdrawn" in mail_to(entry.customer.email)[0].body
+    enter(entry.customer, "B")
+    assert drawn() == [entry]
+    assert "did not win" in mail_to(entry.customer.email)[1].body
 
 
 def test_a_winners_mail_that_was_held_up_does_not_ask_for_money():

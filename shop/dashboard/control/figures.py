@@ -37,6 +37,9 @@ WHY = {
 
 def figures(sale: Sale) -> dict[str, Any]:
     stock = list(Stock.objects.filter(offer__sale=sale).select_related("offer__variant__product").order_by("pk"))
+    for row in stock:
+        if row.offer.withdrawn_at:  # What has come back to it since cannot be ordered.
+            row.available = 0
     return {
         "sale": sale,
         "stock": stock,

@@ -33,7 +33,7 @@ class StockForm(StepForm):
 
     def __init__(self, data: Any = None, *, sale: Sale) -> None:
         super().__init__(data, sale=sale)
-        self.fields["offer"].queryset = sale.offers.select_related("variant__product")  # type: ignore[attr-defined]
+        self.fields["offer"].queryset = sale.offers.on_sale().select_related("variant__product")  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         if {"units", "direction"} <= self.cleaned_data.keys():
