@@ -33,7 +33,7 @@ tests:
       - {series: 'doorbuster_outbox_parked{handler="send_mail"}', values: 0x60}
       - {series: 'doorbuster_outbox_refused', values: 2x60}
       - {series: 'doorbuster_backup_age_seconds{part="database"}', values: 3000+10x60}
-      - {series: 'doorbuster_backup_age_seconds{part="media"}', values: Inf Inf Inf}
+      - {series: 'doorbuster_backup_age_seconds{part="media"}', values: +Inf+0x60}
     promql_expr_test:
       - &firing
         expr: count by (alertname) (last_over_time(ALERTS{alertstate="firing"}[10m]))
@@ -96,7 +96,7 @@ tests:
     interval: 4m
     input_series:
       - {series: 'up{job="doorbuster-web", instance="a"}', values: 1x60}
-      - {series: 'doorbuster_backup_age_seconds{part="database"}', values: Infx60}
+      - {series: 'doorbuster_backup_age_seconds{part="database"}', values: +Inf+0x60}
     promql_expr_test:
       - *firing
       - <<: *firing

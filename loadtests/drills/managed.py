@@ -71,6 +71,7 @@ def managed_redis(stack: Stack) -> Iterator[Failover]:
         assert ask(address, "CONFIG SET", "repl-diskless-sync-delay", "0")
         assert ask(address, "CONFIG SET", "port", str(old))  # Its clients stay connected.
         endpoint.listen(address, target=old)
+        assert ask(new, "CONFIG SET", "appendonly", "no")  # It would refuse to stop while it writes its first file.
         assert ask(new, "REPLICAOF", HOST, str(old))
         wait_for("the replica", lambda: (ask(new, "INFO", "replication") or {}).get("master_link_status") == "up")
 

@@ -70,9 +70,10 @@ def test_a_database_elsewhere_gets_tls_unless_its_url_says_otherwise(url):
 
 
 def test_the_environments_stricter_mode_is_kept(url, monkeypatch):
-    monkeypatch.setenv("PGSSLMODE", "verify-full")
-    with pytest.raises(psycopg.OperationalError, match="root certificate"):
-        is_encrypted(url.replace(HOST, ELSEWHERE))
+    with monkeypatch.context() as patch:
+        patch.setenv("PGSSLMODE", "verify-full")
+        with pytest.raises(psycopg.OperationalError, match="root certificate"):
+            is_encrypted(url.replace(HOST, ELSEWHERE))
 
 
 def test_tls_works_where_the_home_folder_is_closed_as_under_the_vms_units(url, tmp_path):

@@ -20,6 +20,7 @@ from tests.support.racing import outcomes, race
 from tests.support.selling import buy, differences, make_buyer, make_buyers, make_sale, stock_of  # shop-only
 
 SERVER_CONNECTIONS = 3
+AS_IF_BUSY = "server_round_robin = 1"  # A client's next statement gets another server connection.
 CONFIGURATION = """
 [databases]
 {NAME} = host={HOST} port={PORT} user={USER} password={PASSWORD}
@@ -40,13 +41,13 @@ def connect_to(port):
 
 
 @pytest.fixture(autouse=True)
-def pgbouncer(transactional_db, tmp_path):
+def pgbouncer(transactional_db, tmp_path, request):
     program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no pgbouncer on PATH.")
     port, direct = free_port(), connection.settings_dict["PORT"]
     text = CONFIGURATION.format(**connection.settings_dict, listen_port=port, size=SERVER_CONNECTIONS)
-    (file := tmp_path / "pgbouncer.ini").write_text(text)
+    (file := tmp_path / "pgbouncer.ini").write_text(text + getattr(request, "param", ""))
     with subprocess.Popen([program, "--quiet", *([] if os.geteuid() else ["--user=nobody"]), file]) as process:
         try:
             soon(listens(port))
@@ -94,15 +95,20 @@ def search_paths():
     return set(race([search_path] * 2 * SERVER_CONNECTIONS))
 
 
-@pytest.mark.parametrize("command", ["backup", "restore"])
-def test_a_dump_is_refused_before_it_can_empty_the_shops_search_path(command, tmp_path):
+@pytest.mark.parametrize(
+    ("command", "pgbouncer"), [("backup", ""), ("backup", AS_IF_BUSY), ("restore", "")], indirect=["pgbouncer"]
+)
+def test_a_dump_is_refused_before_it_can_empty_the_shops_search_path(command, pgbouncer, tmp_path):
+    search_paths()  # Opens every server connection.
     (tmp_path / "database-20300101T000000Z.dump").touch()
     with pytest.raises(CommandError, match="pooler such as PgBouncer"):
         call_command(command, tmp_path, only="database")
     assert search_paths() == {'"$user", public'}
 
 
-def test_control_without_that_check_it_does(tmp_path, monkeypatch):
+@pytest.mark.parametrize("pgbouncer", [AS_IF_BUSY], indirect=True)
+def test_control_without_that_check_it_does(pgbouncer, tmp_path, monkeypatch):
+    search_paths()
     monkeypatch.setattr(dumps, "require_own_session", lambda: None)
     dumps.dump(tmp_path)
     assert search_paths() - {'"$user", public'}
