@@ -159,10 +159,10 @@ class SaleForm(RemembersWhatItShowed):
                 if kind and kind != owner and "kind" in self.changed_data:
                     self.errors.pop(name, None)
                     values[name] = empty
-                    if name not in self.changed_data and self.initial[name] != empty:
+                    if name not in self.changed_data and getattr(self.instance, name) != empty:
                         self.changed_data.append(name)
                 elif name not in self.changed_data:
-                    values[name] = self.initial[name]
+                    values[name] = getattr(self.instance, name)
         needed = {"queue": "queue_rate", "raffle": "draws_at"}.get(kind or "")
         if needed and needed in values and not values[needed] and {"kind", needed} & set(self.changed_data):
             self.add_error(needed, "This kind of sale needs one. Give it, or choose another kind.")
