@@ -27,6 +27,7 @@ def test_a_merchant_sets_up_a_product_and_a_sale_that_sells(admin_client):
     offer = {"offers-0-variant": Variant.objects.get().pk, "offers-0-price": "12.50", "offers-0-units": "3"}
     sale = {"name": "Drop", "slug": "drop", "shipping_fee": "4", "ships_to": ["VN", "GB"]}
     assert admin_client.post(path, form_of(admin_client.get(path)) | sale | offer).status_code == 302
+    admin_client.post(f"/admin/sales/sale/{Sale.objects.get().pk}/publishing/", {"step": "now"})
     assert buy(make_buyer(), {"K": 1}).total == 1650
     assert differences() == []
 

@@ -99,7 +99,7 @@ def test_the_home_page_has_every_sale_and_pictures_the_newest(client):
 
 
 def test_a_withdrawn_offer_leaves_the_pages_and_its_orders_stand(client):
-    make_sale(stock={"A": 2, "B": 2})
+    make_sale(stock={"A": 2, "B": 2, "C": 2})
     holder = Shopper()
     order = holder.order().json()
     Offer.objects.filter(variant__sku="A").update(withdrawn_at=timezone.now(), price=1)
@@ -110,7 +110,7 @@ def test_a_withdrawn_offer_leaves_the_pages_and_its_orders_stand(client):
     assert Shopper().order().status_code == 422
     assert holder.get(f"/api/v1/orders/{order['id']}").json()["status"] == "held"
     assert holder.post(f"/api/v1/orders/{order['id']}/cancel").status_code == 200
-    assert [offer["sku"] for offer in client.get("/api/v1/sales/drop").json()["offers"]] == ["B"]
+    assert [offer["sku"] for offer in client.get("/api/v1/sales/drop").json()["offers"]] == ["B", "C"]
 
 
 def test_choosing_a_kind_asks_for_its_fields_and_empties_the_others(manager):

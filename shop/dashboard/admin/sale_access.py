@@ -1,6 +1,5 @@
 """A sale's single-use codes and invitations. They open the sale, so those who only look do not get this page."""
 
-import uuid
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -10,7 +9,8 @@ from django.contrib import admin, messages
 from django.contrib.auth.decorators import permission_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
@@ -27,7 +27,6 @@ PROBLEMS_SHOWN = 20
 
 class CodesForm(forms.Form):
     count = forms.IntegerField(label="How many more", min_value=1, max_value=MOST_AT_A_TIME)
-    form_key = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
 
 
 class GuestsForm(forms.Form):
@@ -96,17 +95,14 @@ def access(request: HttpRequest, sale_id: int) -> HttpResponse:
         "codes_form": shown[CodesForm],
         "guests_form": shown[GuestsForm],
     }
-    return render(request, "dashboard/sale_access.html", context)
+    if request.method == "POST":
+        context["errors"] = True  # So that `save_once` does not take it for saved.
+    return TemplateResponse(request, "dashboard/sale_access.html", context)
 
 
 def _take(request: Any, sale: Sale, step: Callable[[Sale, Any], str], form: Any) -> None:
-    key = uuid.uuid5(form.cleaned_data.get("form_key") or uuid.uuid4(), str(form.cleaned_data.get("count")))
     with transaction.atomic():
-        # Of two copies of one request, the second waits here for the first.
-        entry, is_new = sale.journal.get_or_create(key=key, defaults={"made_by": request.user})
-        if is_new:
-            entry.text = step(sale, form)
-            entry.save()
+        entry = sale.journal.create(text=step(sale, form), made_by=request.user)
     messages.success(request, entry.text)
     if problems := isinstance(form, GuestsForm) and form.guests.problems:
         some = " ".join(map(str, problems[:PROBLEMS_SHOWN]))
