@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Permission
@@ -56,10 +58,42 @@ def test_a_preview_that_is_out_of_date_is_shown_afresh(admin_client):
     assert catalogue()[0][4] == 600
 
 
-def test_bad_rows_are_listed_and_the_file_is_not_kept(admin_client):
+def answer(client, page, **answers):
+    path = re.search(r'action="([^"]+/import/[^"]+)"', page.text)[1]
+    fields = {name: value for name, value in form_of(page).items() if name != "fingerprint"}
+    return client.post(path, fields | answers, follow=True)
+
+
+def test_bad_rows_are_listed_and_cannot_be_confirmed_until_they_are_left_out(admin_client):
     page = upload(admin_client, HEADER + "A,Mug,,,5\nB,Cap,,,<i>\n")
     assert all(shown in page.text for shown in ["Line 3", "“&lt;i&gt;” is not a number", "Nothing was changed"])
-    assert not Import.objects.exists()
+    assert "Line 3" in admin_client.post(f"{PRODUCTS}import/{Import.objects.get().pk}/", {"fingerprint": ""}).text
+    assert catalogue() == []
+    preview = answer(admin_client, page, skip_bad_rows="on")
+    assert "nothing was taken from line 3" in preview.text
+    confirm(admin_client, preview)
+    assert catalogue() == [("A", "Mug", "", "", 500)]
+
+
+def test_each_preview_confirms_its_own_choice_of_columns(admin_client):
+    first = upload(admin_client, "sku,name,price,Compare at price\nA,Mug,5,8\n")
+    second = answer(admin_client, first, price="#4")
+    assert ("$8.00" in first.text, "$8.00" in second.text) == (False, True)
+    confirm(admin_client, first)
+    assert catalogue() == [("A", "Mug", "", "", 500)]
+    assert bytes(Import.objects.exclude(outcome="").get().file) == b""
+
+
+def test_a_question_stays_until_it_has_an_answer_that_will_do(admin_client):
+    page = upload(admin_client, "sku,name,Net price,Gross price (EUR)\nA,Mug,5,6\n")
+    for price, said in [
+        ("", "Which column is the price"),
+        ("#9", "Which column is the price"),
+        ("#4", "currency, USD"),
+    ]:
+        page = answer(admin_client, page, price=price)
+        assert (said in page.text, "Confirm import" in page.text) == (True, False)
+    assert "$5.00" in answer(admin_client, page, price="#3").text
 
 
 def test_a_preview_is_forgotten_after_a_day(admin_client):

@@ -80,6 +80,7 @@ def test_products_may_share_a_name_and_a_new_variant_must_then_say_which():
     [
         ("sku,name\nTEE-S,Tee\nTEE-L,Shirt\n", "Line 3: This and line 2 are variants of “Tee”, so they need the same"),
         ("sku,price\nTEE-S,1\ntee-s,2\n", "is on line 2 too"),
+        ("sku,variant\nTEE-S,large\n", "“Tee” would have two variants named “large”"),
         ("sku,price\nNEW,1\n", "needs a column “name”"),
         (HEADER + "7,Mug,,,5\n", "may be “007”"),
         *[(HEADER + f'"{sku}",Cap,,,5\n', "a spreadsheet rewrote") for sku in ["4.00638E+12", "1,001", "1001.0"]],

@@ -55,6 +55,11 @@ def as_sku(cell: Cell) -> str:
     return as_text(cell)
 
 
+def without_apostrophe(text: str) -> str:
+    """Shopify writes 007 as '007, to keep it text in a spreadsheet."""
+    return text[1:] if text.startswith("'") and re.fullmatch(r"'\d[\d.,/ Ee+-]*", text) else text
+
+
 def check_new_sku(sku: str) -> None:
     if _REWRITTEN.fullmatch(sku):
         raise BadCell(

@@ -1,13 +1,13 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from .cells import Cell, Unreadable
 from .columns import Layout, Record, Table
 from .decoding import as_utf8, open_text
 from .limits import HEADER_WITHIN, MOST_ROWS, check_rows, until
-from .problems import BadFile
+from .problems import BadFile, NoHeader
 
 SEPARATORS = ",;\t|"
 _SPLIT_PRICE = re.compile(r"\D*\d+,(\d\d?|\d{3}(\.\d+)?)")
@@ -16,13 +16,12 @@ _SPLIT_PRICE = re.compile(r"\D*\d+,(\d\d?|\d{3}(\.\d+)?)")
 def read_csv(data: bytes, layout: Layout, *, encoding: str, deadline: float) -> Table:
     notes: list[str] = []
     data = as_utf8(data, encoding, notes)
-    text = open_text(data)
-    top = list(islice(text, HEADER_WITHIN))
-    above, separator = _find_header(top, layout)
+    above, separator = _find_header(list(islice(open_text(data), HEADER_WITHIN)), layout)
+    data = _without_padding(data, separator)
     if data.count(b"\n") > MOST_ROWS:  # Counting is far quicker than reading.
         everything = _rows(until(deadline, islice(open_text(data), above, None)), separator, above)
         check_rows(sum(any(map(str.strip, cells)) for _, cells in everything) - 1)
-    rows = _rows(until(deadline, chain(top[above:], text)), separator, above)
+    rows = _rows(until(deadline, islice(open_text(data), above, None)), separator, above)
     _, header = next(rows)
     return Table(_records(rows, header, layout.find_columns(dict(enumerate(header)), notes), separator), notes)
 
@@ -31,11 +30,22 @@ def _find_header(lines: list[str], layout: Layout) -> tuple[int, str]:
     """How many lines are above it, and its separator. Each line is tried alone: a title may have a stray quote."""
     declared = re.match(r'"?sep=(.)', lines[0], re.IGNORECASE) if lines else None
     for above, line in enumerate(lines):
+        widths = {}
         for separator in (declared[1].strip('"') if declared else "") + SEPARATORS:
             cells = next(csv.reader([line[:20_000].rstrip("\n")], delimiter=separator, skipinitialspace=True), [])
             if layout.is_header(dict(enumerate(cells))):
-                return above, separator
-    raise BadFile(layout.no_header)
+                widths[separator] = len(cells)
+        if widths:
+            return above, max(widths, key=widths.__getitem__)
+    raise NoHeader(layout.no_header)
+
+
+def _without_padding(data: bytes, separator: str) -> bytes:
+    """Some files line their columns up with spaces after the closing quote, which the csv module does not allow."""
+    ends = re.escape(separator.encode()) + rb"\r\n"
+    if separator not in SEPARATORS or not re.search(rb'" +(?![^%s])' % ends, data):
+        return data
+    return re.sub(rb'(?<![^%s]) *+("(?:[^"]++|"")*+") *(?![^%s])' % (ends, ends), rb"\1", data)
 
 
 def _rows(lines: Iterable[str], separator: str, above: int) -> Iterator[tuple[int, list[str]]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 
 from shop.catalog.listing import Listed
 
-from .reading import Row
+from .rows import Row
 
 
 @dataclass(slots=True, eq=False)
@@ -16,7 +16,7 @@ class Family:
     id: int | None
     name: str
     description: str
-    variants: set[str] = field(default_factory=set)  # Their names.
+    variants: set[str] = field(default_factory=set)  # Their names, folded.
 
 
 class Addition(NamedTuple):
@@ -41,6 +41,7 @@ class Plan:
     notes: list[str]
     additions: list[Addition] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+    newest_variant: int = 0  # Its id, when the plan was made.
 
     @property
     def updated(self) -> int:

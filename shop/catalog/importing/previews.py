@@ -1,8 +1,9 @@
-"""Keep a file's rows between its preview and its confirmation: in PostgreSQL, private, and seen by every node."""
+"""Keep a file and its rows between its preview and its confirmation: in PostgreSQL, private, and seen by every node."""
 
 import json
 import zlib
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -13,7 +14,8 @@ from shop.catalog.models import Import
 from .planning import plan_import
 from .plans import Plan
 from .problems import BadFile
-from .reading import Reading, Row
+from .reading import Reading
+from .rows import Row
 from .writing import write_plan
 
 KEPT_FOR = timedelta(days=1)
@@ -24,13 +26,18 @@ class OutOfDate(BadFile):
         super().__init__("The catalogue has changed since that preview. This is what the file would do now.")
 
 
-def keep(reading: Reading, *, file_name: str) -> Import:
+def keep(reading: Reading, *, file_name: str, **source: Any) -> Import:
     """Raises BadRows, and then keeps nothing."""
     plan_import(reading)
     packer = zlib.compressobj(1)
     lines = (f"{json.dumps([getattr(row, name) for name in Row.__slots__])}\n".encode() for row in reading.rows)
     rows = b"".join(map(packer.compress, lines)) + packer.flush()
-    return Import.objects.create(file_name=file_name[:200], rows=rows, notes=reading.notes)
+    return Import.objects.create(file_name=file_name[:200], rows=rows, notes=reading.notes, **source)
+
+
+def keep_unread(*, file_name: str, **source: Any) -> Import:
+    """So that nobody has to upload it again to say how it is to be read."""
+    return Import.objects.create(file_name=file_name[:200], rows=b"", **source)
 
 
 def preview(kept: Import) -> Plan:
@@ -50,7 +57,7 @@ def confirm(kept: Import, *, fingerprint: str) -> Plan | None:
             return None
         if not is_as_shown:
             raise OutOfDate
-        waiting.update(outcome=outcome, rows=b"")
+        waiting.update(outcome=outcome, rows=b"", file=b"")
         write_plan(plan)
     return plan
 

@@ -16,6 +16,10 @@ class BadFile(Exception):
     """Something is wrong with the file as a whole."""
 
 
+class NoHeader(BadFile):
+    pass
+
+
 class BadRows(BadFile):
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = sorted(problems)

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 from shop.catalog.listing import Listed
 
-from .cells import check_new_sku, tidy
+from .cells import check_new_sku, folded, tidy, without_apostrophe
 from .problems import BadCell, quoted
-from .reading import Row
+from .rows import Row
 
 _NUMBER = re.compile(r"'?\d+|\d{1,3}([. ]\d{3})+")
 
@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"'?\d+|\d{1,3}([. ]\d{3})+")
 class Skus:
     def __init__(self, catalogue: Iterable[Listed], rows: Iterable[Row]) -> None:
         self.exact = {tidy(each.sku): each for each in catalogue}
-        self.in_file = {row.sku for row in rows}
+        self.in_file = {without_apostrophe(row.sku) for row in rows}
         self.alike: dict[str, list[str]] = defaultdict(list)
         for sku in self.exact:
             self.alike[_bare(sku)].append(sku)
@@ -24,14 +24,16 @@ class Skus:
 
     def find(self, row: Row) -> Listed | None:
         """None if it is new."""
+        if row.sku not in self.exact:  # A shop may have stored one with its apostrophe.
+            row.sku = without_apostrophe(row.sku)
         found = self.exact.get(row.sku) or self._find_alike(row.sku)
-        if (first := self.lines.setdefault(found.id if found else row.sku.casefold(), row.line)) != row.line:
-            raise BadCell(f"The SKU {quoted(row.sku)} is on line {first} too, in other letter case.")
+        if (first := self.lines.setdefault(found.id if found else folded(row.sku), row.line)) != row.line:
+            raise BadCell(f"The SKU {quoted(row.sku)} is on line {first} too, written a little differently.")
         return found
 
     def _find_alike(self, sku: str) -> Listed | None:
         alike = self.alike.get(_bare(sku), [])
-        same = [each for each in alike if each.casefold() == sku.casefold()]
+        same = [each for each in alike if folded(each) == folded(sku)]
         if len(same) > 1:
             raise BadCell(f"The SKU {quoted(sku)} could be {quoted(same[0])} or {quoted(same[1])}.")
         if same:
@@ -47,7 +49,7 @@ class Skus:
 
 def _bare(sku: str) -> str:
     """A number without its leading zeros and thousands separators, and other text without its letter case."""
-    return re.sub(r"\D", "", sku).lstrip("0") if _NUMBER.fullmatch(sku) else sku.casefold()
+    return re.sub(r"\D", "", sku).lstrip("0") if _NUMBER.fullmatch(sku) else folded(sku)
 
 
 def _may_become(known: str, given: str) -> bool:

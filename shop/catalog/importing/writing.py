@@ -7,10 +7,13 @@ from itertools import batched
 
 from django.db import IntegrityError, connection, transaction
 
+from shop.catalog.guards import lock_list_prices, lock_skus
 from shop.catalog.models import Product, Variant
 
+from .cells import folded
+from .planning import undercut_offers
 from .plans import Addition, Change, Plan
-from .problems import BadFile
+from .problems import BadFile, BadRows
 
 BATCH = 1000
 CHANGED_MEANWHILE = "Someone changed these products during the import. Try again."
@@ -26,11 +29,30 @@ PLACES = {
 def write_plan(plan: Plan) -> None:
     try:
         with transaction.atomic():
+            if plan.additions:
+                lock_skus()
+                _check_still_new(plan)
             for column in PLACES:
+                if column == "variant":  # After the products' rows, which is the order in which the forms lock.
+                    _check_prices(plan.changes)
                 _update(column, [change for change in plan.changes if change.column == column])
             _add(plan.additions)
     except IntegrityError as error:
         raise BadFile(CHANGED_MEANWHILE) from error
+
+
+def _check_still_new(plan: Plan) -> None:
+    """The unique index sees only the same letter case. Variants that the plan knew of were compared by it."""
+    since = set(map(folded, Variant.objects.filter(id__gt=plan.newest_variant).values_list("sku", flat=True)))
+    if since and any(folded(row.sku) in since for row, _ in plan.additions):
+        raise BadFile(CHANGED_MEANWHILE)
+
+
+def _check_prices(changes: list[Change]) -> None:
+    """A colleague may have put one in a sale since the plan was made."""
+    lock_list_prices(each.old.id for each in changes if PLACES[each.column][0] is Variant)
+    if problems := undercut_offers(changes):
+        raise BadRows(problems)
 
 
 def _update(column: str, changes: list[Change]) -> None:

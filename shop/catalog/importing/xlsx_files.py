@@ -8,7 +8,7 @@ from itertools import takewhile
 from .cells import Cell
 from .columns import Layout, Table
 from .limits import HEADER_WITHIN, MOST_UNPACKED_MEGABYTES, check_rows
-from .problems import BadFile, quoted
+from .problems import BadFile, NoHeader, quoted
 from .xlsx_sheets import Sheet, Workbook
 
 # Styles and the like are loaded whole, and take many times their size.
@@ -65,7 +65,7 @@ def _choose(sheets: list[Sheet], name: str, layout: Layout, notes: list[str]) ->
         candidates = [each for each in sheets if each.visible]
     found = [each for each in candidates if _has_header(each, layout)]
     if not found:
-        raise BadFile(layout.no_header)
+        raise NoHeader(layout.no_header)
     if len(found) > 1:
         raise BadFile(f"More than one sheet has {layout.rows_are}: {_titles(found)}. Choose the sheet.")
     if len(sheets) > 1:

@@ -1,6 +1,7 @@
 """The pages that take the catalogue in and out."""
 
 import uuid
+from io import BytesIO
 from typing import Any, cast
 
 from django import forms
@@ -15,10 +16,12 @@ from django.template.response import TemplateResponse
 
 from shop.accounts.models import User
 from shop.catalog.images import cleaning
-from shop.catalog.importing import BadFile, BadRows, limits, previews, read_file
+from shop.catalog.importing import BadFile, BadRows, Question, limits, previews, read_file
 from shop.catalog.listing import export_rows
 from shop.catalog.models import Import, Product
 from shop.infra.spreadsheets import csv_lines
+
+from .import_columns import ColumnsForm, describe
 
 MOST_FORM_MEGABYTES = 50  # As in deploy/nginx/site.conf.
 TIME_TO_READ = 20  # Seconds. NGINX waits for 35.
@@ -58,21 +61,24 @@ def upload(request: HttpRequest) -> HttpResponse:
         raise PermissionDenied
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     if form.is_valid():
+        file = form.cleaned_data.pop("file")
         try:
-            reading = read_file(**form.cleaned_data, seconds=TIME_TO_READ)
-            kept = previews.keep(reading, file_name=form.cleaned_data["file"].name)
+            limits.check_size(file.size)
+            return _read(request, file.name, file.read(), form.cleaned_data)
         except BadFile as error:
             return _upload_page(request, form, error)
-        return redirect("admin:catalog_product_preview", kept.pk)
     return _upload_page(request, form)
 
 
 def preview(request: HttpRequest, import_id: uuid.UUID) -> HttpResponse:
     if not may_import(request):
         raise PermissionDenied
-    if not (kept := Import.objects.filter(pk=import_id).first()):
+    if not (kept := Import.objects.defer("file").filter(pk=import_id).first()):
         messages.warning(request, "That preview is more than a day old. Upload the file again.")
         return redirect("admin:catalog_product_import")
+    is_answer = request.method == "POST" and "fingerprint" not in request.POST
+    if (is_answer or not kept.rows) and not kept.outcome:
+        return _read_again(request, kept)
     try:
         if request.method == "POST" or kept.outcome:
             return _confirm(request, kept)
@@ -83,7 +89,8 @@ def preview(request: HttpRequest, import_id: uuid.UUID) -> HttpResponse:
         messages.warning(request, f"{error} Nothing was imported.")
         return redirect(request.path)
     shown = {"additions": plan.additions[:CHANGES_SHOWN], "changes": plan.changes[:CHANGES_SHOWN]}
-    return _page(request, "preview", f"Preview of {kept.file_name}", plan=plan, **shown)
+    form = ColumnsForm(kept.options) if kept.options else None
+    return _page(request, "preview", f"Preview of {kept.file_name}", plan=plan, kept=kept, columns=form, **shown)
 
 
 def export(request: HttpRequest, products: QuerySet[Product] | None = None) -> StreamingHttpResponse:
@@ -97,6 +104,35 @@ def too_large(request: HttpRequest) -> HttpResponse:
     """NGINX shows this in place of an upload that it would not take."""
     most = {"form": MOST_FORM_MEGABYTES, "image": cleaning.MOST_MEGABYTES, "file": limits.MOST_MEGABYTES}
     return _page(request, "too_large", "That upload is too large", most=most)
+
+
+def _read(request: HttpRequest, name: str, data: bytes, options: dict[str, Any]) -> HttpResponse:
+    """Each reading is kept apart, so that a preview in another tab still confirms what it shows."""
+    try:
+        reading = read_file(BytesIO(data), **options, seconds=TIME_TO_READ)
+        options = options | {"header": describe(reading.header)}
+        kept = previews.keep(reading, file_name=name, file=data, options=options)
+    except Question as question:
+        options = options | {"header": describe(question.header)}
+        shown: dict[str, Any] = {"question": question}
+    except BadRows as error:
+        shown = _problems(error) | {"may_skip": bool(reading.problems)}
+    else:
+        return redirect("admin:catalog_product_preview", kept.pk)
+    kept = previews.keep_unread(file_name=name, file=data, options=options)
+    return _page(request, "question", f"Preview of {name}", kept=kept, columns=ColumnsForm(options), **shown)
+
+
+def _read_again(request: HttpRequest, kept: Import) -> HttpResponse:
+    options = {name: value for name, value in kept.options.items() if name != "header"}
+    if kept.options and (form := ColumnsForm(kept.options, request.POST)).is_valid():
+        options |= form.options()
+    try:
+        return _read(request, kept.file_name, bytes(kept.file), options)
+    except BadFile as error:
+        messages.error(request, f"{error} Nothing was changed.")
+        is_answer = request.method == "POST" and kept.options
+        return redirect(request.path if is_answer else "admin:catalog_product_import")
 
 
 def _confirm(request: HttpRequest, kept: Import) -> HttpResponse:
@@ -117,9 +153,13 @@ def _confirm(request: HttpRequest, kept: Import) -> HttpResponse:
 
 
 def _upload_page(request: HttpRequest, form: ImportForm, error: BadFile | None = None) -> HttpResponse:
+    return _page(request, "import", "Import products", form=form, **_problems(error))
+
+
+def _problems(error: BadFile | None) -> dict[str, Any]:
     problems = error.problems if isinstance(error, BadRows) else []
-    shown = {"problems": problems[:PROBLEMS_SHOWN], "more_problems": max(0, len(problems) - PROBLEMS_SHOWN)}
-    return _page(request, "import", "Import products", form=form, error=error, **shown)
+    more = max(0, len(problems) - PROBLEMS_SHOWN)
+    return {"error": error, "problems": problems[:PROBLEMS_SHOWN], "more_problems": more}
 
 
 def _page(request: HttpRequest, name: str, title: str, **context: Any) -> HttpResponse:
