@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from django.db import DatabaseError, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from shop.accounts.identity import Identity
@@ -14,7 +14,7 @@ from shop.checkout.draft import Draft, draft_order
 from shop.checkout.request import OrderRequest
 from shop.eligibility.rules import Attempt, Step, ask_rules
 from shop.infra.refusals import Busy, NotSignedIn, RateLimited, Refusal, Unavailable
-from shop.infra.statements import Statement, call, insert, refused_with, send
+from shop.infra.statements import Statement, insert, send
 from shop.inventory.models import Stock
 from shop.inventory.moving import change_line
 from shop.sales.models import Offer, Sale, SaleState
@@ -25,10 +25,15 @@ from .models import Entry, State
 
 log = logging.getLogger(__name__)
 
-BATCH = 50  # Their accounts stay locked until its commit.
+BATCH = 100  # Their accounts stay locked until its commit.
 # The limit is taken up by a hold that has only just lapsed. They keep their place until its units are back.
 NOT_YET = "own_hold_lapsed"
 ALIASES = "SELECT id, aliases_of(id) FROM unnest(%s::bigint[]) AS id"
+WHY_NOT = "SELECT id, why_not_offered(id, %s, %s, %s, %s, %s) FROM unnest(%s::bigint[]) AS id"  # In checks.sql.
+MARK_OFFERED = """
+    UPDATE entries_entry SET state = 'offered', order_id = hold.order_id
+    FROM unnest(%s::bigint[], %s::uuid[]) AS hold (entry_id, order_id) WHERE id = hold.entry_id
+"""
 
 
 def offer_units(availability: Availability, sku: str) -> bool:
@@ -44,8 +49,10 @@ def offer_units(availability: Availability, sku: str) -> bool:
 
         offered: dict[Entry, Draft] = {}
         passed_over: list[int] = []
-        for entry in _lock(front):
-            reason = "rule" if entry in refused else _why_not(entry.customer, sale, offer.product_id)
+        front = list(_lock(front))
+        reasons = _reasons_against(front, sale, offer.product_id)
+        for entry in front:
+            reason = "rule" if entry in refused else reasons[entry.customer_id]
             if reason == NOT_YET:
                 break
             if reason:
@@ -105,29 +112,19 @@ def _lock_accounts(ids: Collection[int]) -> None:
     list(User.objects.filter(pk__in=ids).select_for_update(no_key=True).order_by("pk").values("pk"))
 
 
-def _why_not(customer: User, sale: SaleTerms, product_id: int) -> str | None:
-    """By checkout's own checks, in shop/checkout/checks.sql."""
-    if not customer.is_active:  # As an erased account is too.
-        return "inactive"
-    who = {"customer": customer.pk, "sale": sale.id, "moment": timezone.now()}
-    try:
-        with transaction.atomic():
-            send(
-                call("check_eligible", **who, lapse_limit=sale.lapse_limit),
-                call("check_limit", **who, products=[product_id], most=sale.limit and sale.limit - 1),
-            )
-    except DatabaseError as error:
-        if reason := refused_with(error):
-            return reason
-        raise
-    return None
+def _reasons_against(entries: list[Entry], sale: SaleTerms, product_id: int) -> dict[int, str | None]:
+    """By customer id, in one round trip."""
+    terms = [sale.id, product_id, sale.limit, sale.lapse_limit, timezone.now()]
+    return dict(send(Statement(WHY_NOT, [*terms, [entry.customer_id for entry in entries]])))
 
 
 def _hold(offered: dict[Entry, Draft]) -> None:
     if not offered:
         return
     drafts = offered.values()
-    send(insert([draft.order for draft in drafts]), insert([line for draft in drafts for line in draft.lines]))
-    for entry, draft in offered.items():
-        entry.state, entry.order = State.OFFERED, draft.order
-    Entry.objects.bulk_update(offered, ["state", "order"])
+    orders = [draft.order for draft in drafts]
+    send(
+        insert(orders),
+        insert([line for draft in drafts for line in draft.lines]),
+        Statement(MARK_OFFERED, [[entry.pk for entry in offered], [order.id for order in orders]]),
+    )

@@ -28,8 +28,8 @@ from shop.snapshots.availability import Availability
 from shop.snapshots.reading import current_availability, read_snapshot
 
 from .access import ask_for_code
+from .pictures import cached_pictures
 from .sharing import shared_page
-from .shelf import cached_pictures
 
 SALES_LISTED = 100
 MOST_CHOICES = 30
@@ -89,14 +89,14 @@ def _context(request: SignedIn, availability: Availability) -> dict[str, object]
     if len(choices) > MOST_CHOICES:  # The sale's page is the place to look through them.
         wanted = availability.offers.get(asked_for)
         choices = [(sku, offer) for sku, offer in choices if wanted and offer.product_id == wanted.product_id]
-    pictures = cached_pictures(each.entry.offer.variant.product_id for each in standings)
+    pictures = cached_pictures(each.entry.offer_id for each in standings)
     return {
         "sale": terms_of_an_offer(sale),
         "sale_state": state,
         "draw": draw,
         "takes_entries": takes_entries,
         "has_entered": takes_entries and bool(mine),
-        "rows": [(each, pictures.get(each.entry.offer.variant.product_id), why_over(each.entry)) for each in standings],
+        "rows": [(each, pictures.get(each.entry.offer_id), why_over(each.entry)) for each in standings],
         "choices": choices if state == SaleState.OPEN else [],
         "chosen": asked_for if asked_for in dict(choices) else None,
         "has_reminder": state == SaleState.UPCOMING and request.user.reminders.filter(sale=sale.id).exists(),
