@@ -82,6 +82,9 @@ class Terminal:
         wait_until(lambda: words in self.screen or self._process.poll() is not None, f"it says {words!r}")
         assert words in self.screen
 
+    def type(self, text):
+        os.write(self._descriptor, text.encode())
+
     def press_ctrl_c(self):
         os.write(self._descriptor, b"\x03")
 

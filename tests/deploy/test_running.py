@@ -1,12 +1,18 @@
 """One stack, started once. Each test but the last leaves it running."""
 
 import json
+import os
 import re
+import signal
+import subprocess
+import sys
 
 import psutil
 import pytest
 import requests
 
+from config import env_file
+from deploy.local.places import ROOT
 from deploy.local.program import answers_http
 from tests.support.patience import wait_until
 
@@ -21,6 +27,13 @@ from shop.infra.storage import media
 
 User.objects.create_user("kept@example.com", "a long password")
 media().put("products/kept.txt", b"kept", "text/plain")
+"""
+
+AN_UPLOAD = """
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
+print(default_storage.url(default_storage.save("passport.txt", ContentFile(b"secret"))))
 """
 
 
@@ -58,6 +71,43 @@ def test_everything_listens_on_loopback_only(running):
 def test_manage_keeps_standard_output_for_the_command(running):
     printed = running("manage", "dumpdata", "contenttypes")
     assert {row["model"] for row in json.loads(printed)} == {"contenttypes.contenttype"}
+
+
+def python(*arguments, **environment):
+    return subprocess.run([sys.executable, *arguments], cwd=ROOT, env=environment, capture_output=True, text=True)
+
+
+def test_plain_manage_py_finds_the_shop_and_its_upload_is_private(running):
+    result = python("manage.py", "shell", "--no-imports", "--command", AN_UPLOAD, **running.environment)
+    assert result.returncode == 0, result.stderr
+    assert requests.get(running.url + result.stdout.strip(), timeout=30).text == "secret"
+    for path in ("passport.txt", "products/..%2fpassport.txt", "products/%2e%2e%2fpassport.txt"):
+        assert requests.get(f"{running.url}/media/{path}", timeout=30).status_code == 404
+
+
+def test_env_prints_all_that_a_server_of_ones_own_needs(running):
+    settings = env_file.parse(running("env"))
+    assert settings["SITE_URL"] == running.url
+    count = "import config.wsgi; from django.contrib.auth.models import Permission; print(Permission.objects.count())"
+    assert int(python("-c", count, ENV_FILE=os.devnull, **settings).stdout) > 0
+    assert "SECRET_KEY is not set" in python("-c", count, **running.environment).stderr  # It borrows nothing.
+
+
+def test_runserver_serves_beside_the_shop_with_debug_pages(running, tmp_path):
+    log = tmp_path / "log"
+    with log.open("w") as output:
+        command = [sys.executable, "-u", "manage.py", "runserver", "--noreload"]
+        server = subprocess.Popen(command, cwd=ROOT, env=running.environment, stdout=output, stderr=output)
+    try:
+        url = wait_until(lambda: re.search(r"http://localhost:\d+", log.read_text()), "it serves", seconds=60)[0]
+        assert requests.get(f"{url}/readyz", timeout=30).ok
+        assert "DEBUG = True" in requests.get(f"{url}/no-such-page/", timeout=30).text
+        picture = re.search(r'<img[^>]* src="([^"]*/media/[^"]+)"', requests.get(url, timeout=30).text)  # shop-only
+        assert requests.get(picture[1], timeout=30).headers["Content-Type"].startswith("image/")  # shop-only
+    finally:
+        server.send_signal(signal.SIGINT)
+        server.wait()
+        print(log.read_text())
 
 
 def test_logs_shows_the_named_processes_or_all_of_the_shops_own(running):

@@ -36,7 +36,8 @@ def missing_paths(source):
     """A path from the project's root must be there. A source file that is named by less must be somewhere."""
     missing = []
     to_create = re.findall(r"\b[Cc]reate\s+(?:an empty\s+)?`([^`]+)`", source.path.read_text())  # As a recipe says.
-    for name in (each.split("::")[0] for each in code(source.tree)):
+    new_apps = tuple(f"{app}/" for app in re.findall(r"manage startapp (\w+)", source.path.read_text()))
+    for name in (each.split("::")[0] for each in code(source.tree) if not each.startswith(new_apps)):
         if any(path.endswith(name) for path in to_create) or not re.fullmatch(r"[\w.*@-]+(/[\w.*@-]+)*/?", name):
             continue
         if "/" in name and name.split("/")[0] in FOLDERS:

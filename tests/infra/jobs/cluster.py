@@ -38,9 +38,9 @@ class Cluster:
         self.broker = self._start([TOOLS / "bin" / "redis-server", *options])
         wait_until(listens(self.port))
 
-    def worker(self, *jobs, **environment):
+    def worker(self, *jobs, options=(), **environment):
         """A worker that knows only the named jobs, of the shop's or of `samples.py`."""
-        command = [*CELERY, "worker", "--without-mingle", f"--hostname=worker-{len(self.processes)}"]
+        command = [*CELERY, "worker", *options, "--without-mingle", f"--hostname=worker-{len(self.processes)}"]
         return self._start(command, SAMPLE_JOBS=" ".join(jobs), **environment)
 
     def beat(self, **environment):

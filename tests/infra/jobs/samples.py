@@ -4,6 +4,7 @@ import os
 from datetime import timedelta
 from pathlib import Path
 
+from celery import shared_task
 from django.db import connection
 
 from shop.infra import outbox
@@ -60,6 +61,11 @@ def long_job(run):
 @job(cron=YEARLY, sweep=True)
 def long_sweep(run):
     write("long_sweep", run.attempt)
+    wait_at_gate()
+
+
+@shared_task(name="a_users_task")
+def a_users_task():
     wait_at_gate()
 
 
