@@ -31,7 +31,7 @@ for step in (pause, lambda: connection.cursor().execute("SELECT pg_sleep(0.6)"))
 """
 SHELL = ["manage.py", "shell", "--no-imports", "--command", DAWDLE]
 SCRIPT = ["-c", f"import django; django.setup(){DAWDLE}"]
-NODE = ["-c", f"import config.gunicorn, django; django.setup(){DAWDLE}"]
+NODE = ["-c", f"import gunicorn, django; django.setup(){DAWDLE}"]
 A_PAUSED_TEST = """
 from django.db import connection
 
