@@ -32,7 +32,9 @@ class Docker:
         _run("compose", "run", "--rm", "--no-deps", "prepare")
 
     def containers(self, service: str) -> list[str]:
-        return _run("compose", "ps", "--quiet", service, quietly=True).split()
+        """Also those that keep failing to start."""
+        states = [f"--status={state}" for state in ("running", "restarting")]
+        return _run("compose", "ps", "--all", "--quiet", *states, service, quietly=True).split()
 
     def address(self, container: str) -> str:
         form = "{{range .NetworkSettings.Networks}}{{.IPAddress}} {{end}}"

@@ -99,14 +99,22 @@ def test_every_page_has_the_banner(fleet):
     assert fleet.visitor().get(f"{fleet.url}/static/staging/banner.css", timeout=40).ok
 
 
-def test_mail_goes_to_the_team_and_a_tester_can_buy(fleet):
+@pytest.fixture(scope="module")
+def buyer(fleet):
+    """A tester, who has signed up with a mailed code and is at the gateway."""
     buyer = Buyer(fleet)
-    wait_until(lambda: mails(fleet, f"subject:{buyer.email}"), "the mail with the code")
-    [mail] = mails(fleet, f"subject:{buyer.email}")
-    assert ([each["Address"] for each in mail["To"]], mail["Bcc"] or []) == (["team@example.com"], [])
-
+    [mail] = wait_until(lambda: mails(fleet, f"subject:{buyer.email}"), "the mail with the code")
     buyer.type_code(requests.get(f"{fleet.local('mail')}/api/v1/message/{mail['ID']}", timeout=40).json()["Text"])
-    page = buyer.order().start_paying().page
+    return buyer.order().start_paying()
+
+
+def test_mail_goes_to_the_team_alone(fleet, buyer):
+    for mail in wait_until(lambda: mails(fleet, f"subject:{buyer.email}")):
+        assert ([each["Address"] for each in mail["To"]], mail["Bcc"] or []) == (["team@example.com"], [])
+
+
+def test_a_tester_pays_on_the_gateways_page_and_the_order_is_marked(fleet, buyer):
+    page = buyer.page
     assert page.startswith(f"{fleet.url}/staging/pay/")
     assert BANNER in fleet.visitor().get(page, timeout=40).text
     fleet.visitor().post(page, {"outcome": "paid"}, allow_redirects=False, timeout=40)
@@ -137,8 +145,8 @@ def test_only_the_key_makes_buyers_and_only_their_own_secrets_sign_them_in(fleet
 @pytest.mark.parametrize(
     "options",
     [
-        ["--scenario=midnight", "--stock=2", "--buyers=6"],
         ["--scenario=checkout", "--stock=3", "--buyers=8", "--users=4"],
+        pytest.param(["--scenario=midnight", "--stock=2", "--buyers=6"], marks=pytest.mark.long),
         pytest.param(["--scenario=shoppers", "--stock=4", "--buyers=12", "--processes=2"], marks=pytest.mark.long),
         pytest.param(["--scenario=queue", "--stock=2", "--buyers=6"], marks=pytest.mark.long),
     ],
@@ -162,9 +170,8 @@ def test_the_audit_fails_when_buyers_were_told_of_an_order_that_is_not_there(fle
     assert call(fleet, "clear").json() == {"done": True}
 
 
-def test_nothing_runs_on_a_database_that_has_taken_real_money(fleet):
-    """After the tester's purchase, whose payment becomes the real one."""
-    [(payment,)] = sql(fleet, "SELECT id FROM payments_payment WHERE gateway = 'demo' LIMIT 1")
+def test_nothing_runs_on_a_database_that_has_taken_real_money(fleet, buyer):
+    [(payment,)] = sql(fleet, "SELECT id FROM payments_payment WHERE order_id = %s", buyer.order_id)
     change = "UPDATE payments_payment SET gateway = %s, is_test = %s WHERE id = %s"
     sql(fleet, change, "stripe", False, payment)
     try:
