@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shop.catalog.importing import BadFile, read_file
-from shop.catalog.importing.reading import LENGTHS
+from shop.catalog.importing.rows import LENGTHS
 from shop.catalog.money import LARGEST_PRICE
 from shop.dashboard.admin.catalog_files import ENCODINGS
 from tests.catalog.files import HEADER, opened, read, workbook
