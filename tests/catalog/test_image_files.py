@@ -35,6 +35,19 @@ def test_a_worker_makes_the_copies_and_the_full_size_shows_until_then(cluster, s
     assert stored() == {image.file.name, *copies}
 
 
+@pytest.mark.parametrize("size", [(300, 900), (900, 300), (1, 2400), (2400, 1)])
+def test_every_copy_has_the_whole_picture_whatever_its_shape(stored, size):
+    photo = Image.new("RGB", size, "white")
+    photo.paste("black", (0, 0, max(1, size[0] // 10), max(1, size[1] // 10)))
+    image = add_image(product=Product.objects.create(name="Mug"), file=picture(photo))
+    resizing.resize_image(Message("first"), name=image.file.name)
+    assert len(stored()) > 1
+    for name in stored():
+        copy = Image.open(io.BytesIO(media().get(name))).convert("L")
+        assert copy.height == pytest.approx(copy.width * size[1] / size[0], abs=1)
+        assert copy.getpixel((0, 0)) < 50 < 200 < copy.getpixel((copy.width - 1, copy.height - 1))
+
+
 @pytest.mark.django_db
 def test_the_sweep_deletes_the_files_that_nothing_shows_or_waits_for(stored):
     kept, replaced, deleted = new_image(), new_image(), new_image()

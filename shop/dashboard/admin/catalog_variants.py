@@ -14,7 +14,7 @@ from shop.catalog.importing.cells import folded
 from shop.catalog.models import Product, ProductImage, Variant
 from shop.catalog.money import format_money
 from shop.infra.changes_only import ChangesOnlyForm
-from shop.sales.models import Offer
+from shop.sales.models import Offer, Sale
 
 from .rows import Rows, some_of
 
@@ -35,9 +35,9 @@ class VariantForm(ChangesOnlyForm):
         choices = {str(each.pk): f"{n}. {each.description or 'Image'}" for n, each in enumerate(images, 1)}
         field.queryset, field.choices = images, {"": "The product's first", **choices}  # Or each row would query.
 
-        # An image that a colleague has deleted is a mistake only if this user chose it.
+        # An image that a colleague has deleted is a mistake only if this user chose it, and can choose another.
         data, now, before = self.data, self["image"].html_name, self["image"].html_initial_name
-        if data.get(now) and data.get(now) == data.get(before) and data[now] not in choices:
+        if data.get(now) and data[now] not in choices and (data[now] == data.get(before) or not choices):
             data[now] = data[before] = ""  # type: ignore[index]
 
     def validate_unique(self) -> None:
@@ -111,6 +111,13 @@ class VariantRows(Rows):
 
     def save_existing(self, form: Any, obj: Variant, commit: bool = True) -> Variant:
         obj.save(update_fields=set(form.changed_data) & set(form.stored_fields))  # An import may be writing the rest.
+        if obj.sku != form.initial["sku"]:
+            sales = Sale.objects.published().unfinished().filter(offers__in=obj.offers.on_sale())
+            if names := [f"“{sale}”" for sale in sales]:
+                self.warnings.append(
+                    f"{form.initial['sku']} is now {obj.sku}. Buy links with the old SKU no longer work in "
+                    f"{some_of(names)}, and shoppers who had chosen it must choose it again."
+                )
         return obj
 
 
