@@ -38,7 +38,8 @@ MOST_CHOICES = 30
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def entry(request: SignedIn, slug: str) -> HttpResponse:
-    availability, refusal = read_snapshot(slug), None
+    availability = read_snapshot(slug)
+    refusal: Refusal | None = None
     if not request.user.is_authenticated:
         return redirect_to_login(request.get_full_path())
     if request.method == "POST":
@@ -66,8 +67,7 @@ def _take_step(request: SignedIn, availability: Availability) -> None:
         request.user.reminders.filter(sale=sale.id).delete()
     elif step == "leave":
         # By its id, so that an old tab cannot take them out of a line that they have since joined again.
-        for each in request.user.entries.filter(sale=sale.id).unsettled():  # type: ignore[attr-defined]
-            if str(each.pk) == request.POST.get("entry"):
+        for each in request.user.entries.filter(sale=sale.id).unsettled():            if str(each.pk) == request.POST.get("entry"):
                 entering.leave(each)
     else:
         entering.enter(availability, Identity.of(request.user), request.POST.get("sku", ""))

@@ -163,7 +163,8 @@ def test_when_a_list_ends_everyone_is_told_once_and_its_units_are_let_go(ending)
     run_job()
     run_job()
     assert (states(entries), stock_of(), differences()) == (["closed"] * 2, (1, 0, 0), [])
-    assert ["closed before your turn" in sent.body for sent in mail_to(entries[1].customer.email)] == [True]
+    why = "withdrawn from the sale" if ending == "withdrawn" else "closed before your turn"
+    assert [why in sent.body for sent in mail_to(entries[1].customer.email)] == [True]
 
 
 def test_staff_cancel_a_hold_and_remove_an_entry():
