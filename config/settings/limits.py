@@ -37,7 +37,9 @@ RATE_LIMIT_RULES = {
     # shop-only: begin
     "order": rate_limit("RATE_LIMIT_ORDER", "100/m per account", dict.fromkeys(["buy", "api:place_order"])),
     "join": rate_limit(
-        "RATE_LIMIT_JOIN", "60/m per account", dict.fromkeys(["waiting_room", "ticket", "own_place", "api:queue"])
+        "RATE_LIMIT_JOIN",
+        "60/m per account",
+        dict.fromkeys(["waiting_room", "ticket", "own_place", "api:queue", "entry", "api:entries"]),
     ),
     "access": rate_limit(
         "RATE_LIMIT_ACCESS", "10 failures/10m per account, 300 failures/10m per address", {}, failures=True

@@ -2,6 +2,7 @@
 
 import json
 import time
+from datetime import timedelta
 from typing import NamedTuple
 
 from allauth.account.forms import default_token_generator
@@ -10,6 +11,7 @@ from django.conf import settings
 from django.contrib.auth.models import Group
 from django.contrib.contenttypes.models import ContentType
 from django.core.cache import caches
+from django.core.signing import Signer
 from django.test import Client
 from django.utils import timezone
 
@@ -19,6 +21,9 @@ from shop.catalog.importing import previews, read_file
 from shop.catalog.models import Product
 from shop.dashboard.roles import ROLES
 from shop.demo.people import sign_in
+from shop.entries.drawing import draw, draw_of
+from shop.entries.mail import UNSUBSCRIBING
+from shop.entries.models import Reminder
 from shop.infra.jobs.models import JobRun
 from shop.infra.jobs.work import State
 from shop.infra.outbox.models import OutboxMessage
@@ -46,7 +51,7 @@ class Scene:
     def __init__(self, till):
         self.people = {name: _person(name) for name in VISITORS if name != "stranger"}
         self.names = _sales_and_orders(till, self.people["buyer"]) | _catalogue() | _accounts() | _operations()
-        self.names |= _pages() | _pricing()
+        self.names |= _pages() | _pricing() | _raffles(self.people["buyer"])
         self.names |= one_of_each(self.names["paid"], self.people["owner"])
         self.snapshot, self.client = take_snapshot(), Client(raise_request_exception=False)
 
@@ -109,6 +114,14 @@ def _sales_and_orders(till, buyer):
         "adjustment": StockAdjustment.objects.first().pk,
         "gateway": "demo",
     }
+
+
+def _raffles(buyer):
+    raffle = make_sale("raffle", stock={"R": 1}, draws_at=timezone.now() + timedelta(days=1))
+    draw_of(raffle.pk)
+    draw(drawn := make_sale("drawn", stock={"D": 1}, draws_at=timezone.now()))
+    Reminder.objects.create(sale=raffle, customer=buyer)
+    return {"raffle": raffle.slug, "drawn": drawn.slug, "token": Signer(salt=UNSUBSCRIBING).sign(str(buyer.pk))}
 
 
 def _catalogue():
