@@ -15,7 +15,7 @@ ROWS = {text(row["setting"]): row for row in PAGE.rows("setting")}
 EXAMPLE = env_file.parse("\n".join(re.findall(r"(?m)^# ([A-Z][A-Z0-9_]+=.*)", (ROOT / ".env.example").read_text())))
 
 # The system's own, and what one of our processes tells another.
-NOT_SETTINGS = {"PATH", "NO_PROXY", "DEV_TEMPORARY_PREFIX", "PROMETHEUS_MULTIPROC_DIR"}
+NOT_SETTINGS = {"PATH", "NO_PROXY", "PGOPTIONS", "DEV_TEMPORARY_PREFIX", "PROMETHEUS_MULTIPROC_DIR"}
 # Their defaults follow another setting or the machine, so the page gives them in words.
 DERIVED = {
     "DATABASE_POOL_SIZE",

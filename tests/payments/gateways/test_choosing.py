@@ -12,7 +12,8 @@ STRIPE = {"STRIPE_SECRET_KEY": "sk_test_dummy", "STRIPE_WEBHOOK_SECRET": "whsec_
 
 
 def run(code, environment):
-    environment = {"ENV_FILE": "/dev/null", **environment}
+    # With a database of its own named, it borrows nothing from a shop that ./dev is running.
+    environment = {"ENV_FILE": "/dev/null", "DATABASE_URL": "postgres://127.0.0.1:9/unused", **environment}
     return subprocess.run([sys.executable, "-c", code], cwd=ROOT, env=environment, capture_output=True, text=True)
 
 
