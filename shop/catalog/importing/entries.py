@@ -111,7 +111,7 @@ class Entries:
             setattr(entry, column, unescaped(text) if column == "name" and self.is_export else text)
 
     def _describe(self, entry: Entry, text: str) -> None:
-        if "parent" in self.header.found:  # WooCommerce writes a line break as \n.
+        if self.is_export:  # WooCommerce, among others, writes a line break as \n.
             text = re.sub(r"\n?\\n", "\n", text).strip()
         entry.description = plain_text(text) if "<" in text or "&" in text else text
         if entry.description != text and not self.is_export:

@@ -110,7 +110,8 @@ class Rows:
             row.variant = None
         if head.handle or head.parent or head.is_parent:
             row.product = head.line
-        may_lack_sku = (self.is_export or "sku" not in self.columns) and "sku" not in entry.faults
+        is_exported = self.is_export or head.kind in {"product", *MAY_BE_UNPRICED}
+        may_lack_sku = (is_exported or "sku" not in self.columns) and "sku" not in entry.faults
         if not row.sku and may_lack_sku and row.name and folded(row.name) not in SUMS:
             row.sku = _made_sku(entry, row)
             self.remarks[MADE].append(entry.line)
