@@ -67,7 +67,8 @@ def _take_step(request: SignedIn, availability: Availability) -> None:
         request.user.reminders.filter(sale=sale.id).delete()
     elif step == "leave":
         # By its id, so that an old tab cannot take them out of a line that they have since joined again.
-        for each in request.user.entries.filter(sale=sale.id).unsettled():            if str(each.pk) == request.POST.get("entry"):
+        for each in request.user.entries.filter(sale=sale.id).unsettled():
+            if str(each.pk) == request.POST.get("entry"):
                 entering.leave(each)
     else:
         entering.enter(availability, Identity.of(request.user), request.POST.get("sku", ""))
