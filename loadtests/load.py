@@ -121,8 +121,8 @@ def load_fleet(options: argparse.Namespace, for_locust: list[str], fleet: Fleet)
         if options.keep:
             print(f"The sale and its buyers are kept. To delete them: {COMMAND} load --fleet {fleet.url} --clear")
         else:
+            print("Deleting the sale and its buyers. If that fails, run this again with --clear.", flush=True)
             fleet.clear()
-            print("The sale and its buyers are deleted.")
 
 
 def announce(options: argparse.Namespace) -> None:

@@ -6,8 +6,6 @@ from babel.numbers import is_currency
 
 from config import env, staging
 
-from .site import SITE_URL
-
 # The currency, how checkout settles a race, and the waiting room.
 
 CURRENCY = env.text("CURRENCY", "USD").upper()
@@ -67,5 +65,6 @@ DEMO_GATEWAY_URL = _address("DEMO_GATEWAY_URL", "http://localhost:8026")
 DEMO_GATEWAY_PUBLIC_URL = _address("DEMO_GATEWAY_PUBLIC_URL", DEMO_GATEWAY_URL)
 DEMO_GATEWAY_SECRET = env.text("DEMO_GATEWAY_SECRET", "demo-gateway-secret")
 if STAGING_MODE:
-    DEMO_GATEWAY_PUBLIC_URL = f"{SITE_URL}/staging"  # The shop shows its page, so it needs no address of its own.
+    # The shop shows its page, so it needs no public address of its own.
+    DEMO_GATEWAY_PUBLIC_URL = f"{_address('SITE_URL', '')}/staging"
     DEMO_GATEWAY_SECRET = staging.GATEWAY_SECRET

@@ -6,14 +6,15 @@ from copy import copy
 
 from django.conf import settings
 from django.core.mail import EmailMessage
-from django.core.mail.backends import smtp
+
+from shop.infra.mail import EmailBackend
 
 from .sales import DOMAIN
 
 log = logging.getLogger(__name__)
 
 
-class Backend(smtp.EmailBackend):
+class Backend(EmailBackend):
     def open(self) -> bool | None:
         return super().open() if settings.STAGING_MAIL_TO else False
 
