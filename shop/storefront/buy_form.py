@@ -28,6 +28,7 @@ class Line:
     price_seen: int | None
     picture: Picture | None = None
     problem: str = ""
+    is_own: bool = False  # None is left, and this shopper holds some.
 
     @property
     def units(self) -> int | None:

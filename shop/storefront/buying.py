@@ -146,7 +146,10 @@ def _redraw(request: HttpRequest, form: BuyForm) -> HttpResponse:
     removed = request.POST.get("remove")
     dropped = {line.offer.id for line in form.lines if line.quantity.name == removed or line.units == 0}
     rest = [Wanted(line.sku, line.offer.id, line.units or 1) for line in form.lines if line.offer.id not in dropped]
-    target = buy_url(form.sale.slug, rest, key_in(request.GET)) if rest else reverse("sale", args=[form.sale.slug])
+    # What was withdrawn meanwhile stays in the address, so that the page can say so.
+    gone = [each for suffix, each in form.gone.items() if f"quantity{suffix}" != removed]
+    slug = form.sale.slug
+    target = buy_url(slug, rest + gone, key_in(request.GET)) if rest or gone else reverse("sale", args=[slug])
     return keep_basket(request, redirect(target), read_basket(request) | dict.fromkeys(dropped, 0))
 
 
@@ -191,4 +194,8 @@ def _what_is_in_the_way(buyer: Identity, form: BuyForm, refusal: Refusal | None)
     if refusal and refusal.code == "all_held" and not held:  # It went after the snapshot was read.
         held = [line.offer.product_id for line in form.lines]
     looks = held and (is_at_limit or may_have_a_hold(buyer, sale.id))
-    return {"excess": excess.messages, "own_hold": own_hold(buyer, sale.id, held) if looks else None}
+    if hold := own_hold(buyer, sale.id, held) if looks else None:
+        offer_ids = {line.offer_id for line in hold.lines.all()}
+        for line in form.lines:
+            line.is_own = line.offer.id in offer_ids and not line.level.available
+    return {"excess": excess.messages, "own_hold": hold}

@@ -55,6 +55,7 @@ def test_a_basket_gets_past_a_sold_out_line_a_new_price_and_a_cancel(shop, brows
     says(page, "$39.98")
     assert shop.order(sale, sale.tokens[1]).status_code == 201
     expect(page.get_by_role("button", name="Buy now")).to_be_disabled()
+    says(page, "Remove what is gone")
     shopper.press("Remove")
     expect(page.locator(".total")).to_contain_text("$19.99")
 
@@ -66,7 +67,6 @@ def test_a_basket_gets_past_a_sold_out_line_a_new_price_and_a_cancel(shop, brows
     shopper.press("Buy now")
     expect(page.locator("#to-pay")).to_contain_text("$25.00")
 
-    follow(page, "Sales")
     page.goto(f"/sales/{sale.sale}/")  # Everything is held, and one of them is theirs.
     follow(page, "Pay for it")
     shopper.press("Cancel this order")

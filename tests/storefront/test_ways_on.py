@@ -103,7 +103,7 @@ def test_a_shopper_whose_own_hold_is_in_the_way_gets_a_link_to_pay(client, stock
     for _ in range(2):  # The second time PostgreSQL refuses, since the key has been seen.
         page = send(client, BUY)
         assert link(page, "Pay for it") == order.get_absolute_url()
-        assert "All units of" not in page.text
+        assert "other buyers" not in page.text.partition("<footer")[0]
 
 
 def test_the_crowd_that_finds_all_held_shares_one_query_and_gets_no_link(client, monkeypatch):
@@ -179,6 +179,16 @@ def test_a_line_that_goes_under_the_form_is_taken_out_and_the_rest_is_confirmed_
     assert f"{'Product A' if how == 'withdrawn' else 'you chose'} is no longer on sale" in asked.text
     signed_in.post(BOTH, form_of(asked))
     assert ordered() == {"B": 3}
+
+
+def test_removing_one_line_does_not_hide_that_another_is_withdrawn(signed_in):
+    make_sale(stock={"A": 5, "B": 5, "C": 5})
+    form = form_of(signed_in.get(f"{BOTH}&sku=C"))
+    withdraw("A")
+    pages = [
+        signed_in.post(f"{BOTH}&sku=C", form | {"remove": name}, follow=True) for name in ("quantity-2", "quantity")
+    ]
+    assert ["Product A is no longer on sale" in page.text for page in pages] == [True, False]
 
 
 def test_with_its_only_line_gone_the_form_leads_to_the_sale(signed_in):

@@ -47,7 +47,8 @@ function draw() {
   let lacksSome = false;
   for (const cell of cells) {
     const offer = offers.get(cell.dataset.sku), line = cell.closest("li");
-    write(cell, stockText(offer));
+    if (offer?.available || !offer?.held) delete cell.dataset.own;
+    if (!("own" in cell.dataset)) write(cell, stockText(offer));
     const waitlist = line.querySelector(".waitlist");
     if (waitlist) waitlist.hidden = !offer || offer.available > 0;
     const isGone = !offer?.available;
@@ -59,6 +60,7 @@ function draw() {
     line.toggleAttribute("data-was-gone", isGone);
     lacksSome ||= isGone && line.querySelector("input").valueAsNumber !== 0;
   }
+  form.querySelector("#lacks-some")?.toggleAttribute("hidden", !lacksSome);
   form.querySelector("button.large").disabled = state !== "open" || lacksSome;
 }
 
