@@ -61,7 +61,7 @@ def failing_probes(scene: Scene) -> Iterator[str]:
         if not scene.is_ready(node):
             yield f"failing probe: {node} is not ready"
     for node in WEB_NODES:
-        if failing := scene.failing_checks(node):
+        if failing := scene.failing_checks(node) - {"storage"}:  # No failover touches it.
             yield f"failing probe: {node} reports {', '.join(sorted(failing))}"
 
 

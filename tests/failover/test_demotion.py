@@ -126,7 +126,7 @@ def test_a_worker_and_a_beat_move_to_the_new_primary_without_ending(failover, cl
     processes = [cluster.worker("relay_outbox", WORKER_CONCURRENCY="1"), cluster.beat()]
     wait_until(runs)
     failover.swap_roles()
-    soon(lambda: "READONLY" in str(ask(failover.old_port, "INFO", "errorstats")))
+    soon(lambda: "Couldn't apply scheduled task" in cluster.log())
     failover.move_address()
     before = tasks_sent(failover.new_port), runs()
     soon(lambda: tasks_sent(failover.new_port) > before[0] + 3 and runs() > before[1] + 1)
