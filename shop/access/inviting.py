@@ -67,8 +67,14 @@ def read_file(file: UploadedFile) -> Guests:
         return {"email": column}
 
     layout = Layout("email addresses", lambda row: bool(list(_email_columns(row))), find_columns, NO_ADDRESSES)
-    table = open_table(file, layout, encoding="", sheet="", deadline=time.monotonic() + MOST_SECONDS)
-    for line, record in table.records:
+    deadline = time.monotonic() + MOST_SECONDS
+    try:
+        records = list(open_table(file, layout, encoding="", sheet="", deadline=deadline).records)
+    except BadFile:
+        if time.monotonic() > deadline:  # The readers' own advice is for a catalogue.
+            raise BadFile("Reading the file took too long. Split it.") from None
+        raise
+    for line, record in records:
         if isinstance(cell := record.get("email"), str):
             guests.read(line, cell)
         else:

@@ -165,7 +165,7 @@ def _sales() -> list[Sale]:
         Sale(
             name="The gold camera raffle",
             slug="raffle",
-            description="Enter at any time before the draw. Five winners get a mail, and hours to pay.",
+            description="Five cameras, and the same chance for everyone.",
             starts_at=now,
             draws_at=now + timedelta(days=1),
         ),
@@ -179,7 +179,7 @@ def _sales() -> list[Sale]:
         Sale(
             name="Members first",
             slug="members",
-            description="This sale needs an access code. The demo's is MEMBERS.",
+            description="A new colour, for members. In this demo, the code is MEMBERS.",
             starts_at=now,
             needs_code=True,
             shared_code="MEMBERS",
