@@ -98,7 +98,7 @@ def ps(*, as_json: bool) -> int:
     supervisor = Supervisor(stack)
     processes = supervisor.processes() if supervisor.is_running() else {}
     programs = lifecycle.programs(stack) if processes else {}
-    rows = [
+    rows: list[dict[str, Any]] = [
         {
             "name": name,
             "pid": process["pid"] or None,
