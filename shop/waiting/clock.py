@@ -46,9 +46,8 @@ def tick(slug: str) -> None:
     if (progress := line.advance(availability).model_dump_json()) != availability.queue:
         store.publish_queue(availability.sale.slug, progress)
     if availability.sale.slug != slug:  # The queue goes on under the sale's new address.
-        state_redis().pipeline(transaction=False).sadd(line.MOVING, availability.sale.slug).srem(
-            line.MOVING, slug
-        ).execute()
+        state_redis().sadd(line.MOVING, availability.sale.slug)
+        state_redis().srem(line.MOVING, slug)
 
 
 def tick_if_possible(slug: str) -> None:

@@ -1,6 +1,6 @@
 """A sale's single-use codes and invitations. They open the sale, so those who only look do not get this page."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from django import forms
@@ -113,13 +113,13 @@ def _link(sale: Sale, **query: str) -> str:
     return settings.SITE_URL + reverse("access", args=[sale.slug], query=query)
 
 
-def _codes(sale: Sale) -> Iterator[list[object]]:
+def _codes(sale: Sale) -> Iterator[Sequence[object]]:
     yield ["code", "link", "made", "used by"]
     link = _link(sale)
     for code, made, email in sale.access_codes.order_by("id").values_list("code", "created_at", "used_by__email"):
         yield [code, f"{link}?code={code}", f"{timezone.localtime(made):%Y-%m-%d %H:%M:%S}", email]
 
 
-def _invitations(sale: Sale) -> Iterator[list[object]]:
+def _invitations(sale: Sale) -> Iterator[Sequence[object]]:
     yield ["email"]
     yield from ([email] for email in sale.invitations.order_by("id").values_list("email", flat=True))

@@ -87,7 +87,7 @@ class SaleAdmin(OffersOnForm):
         only_looks = obj and not self.has_change_permission(request, obj)
         first = ["name", "slug", "description", ("starts_at", "ends_at"), *(["paused"] if obj else []), *KIND]
         has_extras = obj and any(getattr(obj, name) for name in EXTRAS)
-        sections = [
+        sections: list[tuple[str | None, list[Any], bool]] = [
             (None, first, False),
             ("Limit and shipping", ["limit", "shipping" if only_looks else "shipping_fee"], False),
             ("Waiting list, access codes and privacy", EXTRAS, not has_extras),
