@@ -6,9 +6,8 @@ Where that would be too long to redirect to, offers' ids stand in for the SKUs: 
 """
 
 import re
-from collections.abc import Iterable, Mapping
-from itertools import zip_longest
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from django.http import HttpRequest, QueryDict
 from django.urls import reverse
@@ -30,14 +29,15 @@ class Wanted(NamedTuple):
 def wanted_in(query: QueryDict) -> list[Wanted]:
     """Nothing, if there are more lines than an order may have."""
     skus, units = query.getlist("sku"), query.getlist("units")
-    names = [(sku, None) for sku in skus] or [("", whole_number(each)) for each in query.getlist("offer")]
+    names: list[tuple[str, int | None]] = [(sku, None) for sku in skus]
+    names = names or [("", whole_number(each)) for each in query.getlist("offer")]
     if len(names) > MOST_LINES:
         return []
-    counts = map(whole_number, units[: len(names)])
-    return [Wanted(*name, count or 1) for name, count in zip_longest(names, counts)]
+    counts = map(whole_number, units)
+    return [Wanted(sku, offer_id, next(counts, None) or 1) for sku, offer_id in names]
 
 
-def query_for(lines: Iterable[Wanted], key: str = "") -> Mapping[str, object]:
+def query_for(lines: Iterable[Wanted], key: str = "") -> dict[str, Any]:
     lines = list(lines)
     rest = {"units": [line.units for line in lines]} | ({"key": key} if key else {})
     by_sku = {"sku": [line.sku for line in lines]} | rest

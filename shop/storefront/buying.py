@@ -14,6 +14,7 @@ from django.utils.translation import gettext_noop
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from shop.access.codes import LONGEST_TYPED
 from shop.access.granting import AccessNeeded, lacks_access
 from shop.accounts.identity import Identity
 from shop.checkout.placing import place_order
@@ -167,8 +168,10 @@ def _query_to_pass_on(request: HttpRequest, slug: str) -> QueryDict:
     skus = [each.sku for each in typed if each.sku]
     ids = {sku: offer.id for sku, offer in read_snapshot(slug, skus=skus).offers.items()} if skus else {}
     lines = [each._replace(offer_id=ids.get(each.sku, each.offer_id)) for each in typed]
-    code = {"code": query["code"]} if 0 < len(query.get("code", "")) <= 100 else {}
-    return QueryDict(urlencode({**query_for(lines, key_in(query)), **code}, doseq=True), mutable=True)
+    short = QueryDict(urlencode(query_for(lines, key_in(query)), doseq=True), mutable=True)
+    if code := query.get("code", "")[:LONGEST_TYPED]:
+        short["code"] = code
+    return short
 
 
 def _what_is_in_the_way(buyer: Identity, form: BuyForm, refusal: Refusal | None) -> dict[str, Any]:
