@@ -59,6 +59,13 @@ class Scheduler(beat.Scheduler):  # type: ignore[misc]
         else:
             self.close()  # The next tick connects afresh, to the new primary if there was a failover.
 
+    def apply_async(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().apply_async(*args, **kwargs)
+        except beat.SchedulingError:
+            self.close()  # Or the next would go to a channel that kombu has closed in retrying.
+            raise
+
     def _has_room(self, queue: str) -> bool:
         try:
             return bool(self.connection.default_channel.queue_declare(queue).message_count < MOST_WAITING)
