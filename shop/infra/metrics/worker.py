@@ -34,6 +34,7 @@ class ServeMetrics(bootsteps.StartStopStep):  # type: ignore[misc]
         signals.worker_process_shutdown.connect(_drop_gauges)
 
     def start(self, worker: Any) -> None:
+        assert settings.WORKER_METRICS_ADDRESS
         try:
             server = _Server(settings.WORKER_METRICS_ADDRESS, _Scrape)
         except OSError as error:  # Mail and refunds matter more than their figures.
