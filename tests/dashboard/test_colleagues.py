@@ -356,6 +356,8 @@ def test_a_product_and_a_sale_of_2000_are_edited_a_page_at_a_time(django_assert_
     found.save({"variants-0-name": "Last"})
     assert Offer.objects.values_list("variant__name", "variant__sku").get(price=800) == ("Last", "T-1999")
     assert (Offer.objects.count(), differences()) == (2000, [])
+    with django_assert_max_num_queries(60):
+        assert "Offers: 2000" in form.client.get(form.path.replace("change", "delete")).text
 
 
 def test_the_fullest_forms_stay_under_djangos_limit_on_fields(settings):

@@ -5,6 +5,8 @@ from typing import Any, cast
 from django import forms
 from django.conf import settings
 from django.contrib import admin
+from django.contrib.admin.utils import NestedObjects
+from django.db import DEFAULT_DB_ALIAS
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
@@ -208,3 +210,11 @@ class OffersOnForm(SharedEditing):
 
     def get_inlines(self, request: HttpRequest, obj: Sale | None) -> list[Any]:
         return [OfferInline, NewOfferInline] if obj else [NewOfferInline]
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Counts only. Django would name every offer, with two queries for each."""
+        (found := NestedObjects(using=DEFAULT_DB_ALIAS)).collect(objs)
+        counts = {model._meta.verbose_name_plural: len(rows) for model, rows in found.model_objs.items()}
+        pages = map(self.admin_site.get_model_admin, filter(self.admin_site.is_registered, found.model_objs))
+        forbidden = {page.opts.verbose_name for page in pages if not page.has_delete_permission(request)}
+        return [str(sale) for sale in objs], counts, forbidden, [str(row) for row in found.protected]

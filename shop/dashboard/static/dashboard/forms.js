@@ -1,20 +1,23 @@
+// It listens on the document, since a long form can be typed in before all of it has arrived.
 {
-  const form = document.querySelector("[name=page_key]")?.form;
   const DOUBLE_TAP_MS = 2000;
+  const isMain = (form) => Boolean(form?.elements.page_key);
   let sentAt = -Infinity;
-  let isEdited = Boolean(document.querySelector(".errornote"));
+  let isEdited = false;
 
-  // The server saves a form once anyway. This spares sending its files again, and keeps the first answer.
-  form?.addEventListener("submit", (event) => {
+  // Another page of rows is a new form.
+  const askFirst = (event) => {
+    const isUnsaved = isEdited || document.querySelector(".errornote");
+    if (isUnsaved && !confirm("Your changes are not saved yet. Leave them?")) event.preventDefault();
+  };
+  document.addEventListener("input", ({ target }) => (isEdited ||= isMain(target.form)));
+  document.addEventListener("click", (event) => event.target.closest(".row-pages a") && askFirst(event));
+
+  document.addEventListener("submit", (event) => {
+    if (event.target.id === "find-rows") askFirst(event);
+    if (!isMain(event.target)) return;
+    // The server saves a form once anyway. This spares sending its files again, and keeps the first answer.
     if (event.timeStamp - sentAt < DOUBLE_TAP_MS) event.preventDefault();
     else sentAt = event.timeStamp;
   });
-
-  // Another page of rows is a new form.
-  form?.addEventListener("input", ({ target }) => (isEdited ||= target.form === form));
-  const askFirst = (event) => {
-    if (isEdited && !confirm("Your changes are not saved yet. Leave them?")) event.preventDefault();
-  };
-  for (const link of document.querySelectorAll(".row-pages a")) link.addEventListener("click", askFirst);
-  document.querySelector("#find-rows")?.addEventListener("submit", askFirst);
 }
