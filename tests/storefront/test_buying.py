@@ -100,7 +100,7 @@ def test_an_order_can_be_seen_and_cancelled_by_its_owner_alone(signed_in):
 @pytest.mark.parametrize("path", ["/", "/sales/drop/"])
 def test_public_pages_are_the_same_for_everyone(signed_in, path):
     make_sale(stock=1)
-    response = signed_in.get(path)
+    response = signed_in.get(path, {"language": ""}, headers={"X-Lane": "cache"})  # As NGINX asks.
     assert (response.status_code, response.cookies, response.get("Vary")) == (200, {}, None)
 
 
