@@ -23,6 +23,7 @@ class Director:
         self.environment, self.runner = environment, environment.runner
         self.shop = Fleet.from_environment() or Management()
         self.sale = ""
+        self.awaits_verdict = False
 
     def begin(self, **_: Any) -> None:
         options: Any = self.environment.parsed_options
@@ -38,6 +39,7 @@ class Director:
             gevent.spawn(self._stop)
             return
 
+        self.awaits_verdict = True
         self.sale, people = made.sale, made.people()
         workers = list(self.runner.clients) if isinstance(self.runner, MasterRunner) else [None]
         for index, worker in enumerate(workers):
@@ -69,6 +71,12 @@ class Director:
             print("Buyers were refused although units are left.")
         if audit.returncode or failures or stranded or not self.orders or BAD_ENDINGS & set(self.endings):
             self.environment.process_exit_code = 1
+        self.awaits_verdict = False
+
+    def fail_if_not_judged(self, **_: Any) -> None:
+        if self.awaits_verdict:
+            print("Locust ended before the sale was audited.")
+            self.environment.process_exit_code = 1
 
     def _watch(self, sale: str, seconds: int) -> None:
         deadline = time.monotonic() + seconds
@@ -78,6 +86,10 @@ class Director:
             self._stop()
 
     def _stop(self) -> None:
+        shape: Any = self.environment.shape_class
+        if hasattr(shape, "is_over"):
+            shape.is_over = True
+            return
         self.runner.stop()
         if self.environment.parsed_options and self.environment.parsed_options.headless:
             self.runner.quit()

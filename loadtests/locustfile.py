@@ -42,6 +42,7 @@ def take_roles(environment: Environment, runner: Runner, **_: Any) -> None:
         runner.register_message("news", director.hear)
         events.test_start.add_listener(director.begin)
         events.test_stop.add_listener(director.judge)
+        events.quitting.add_listener(director.fail_if_not_judged)
 
 
 def _play(runner: Runner) -> None:

@@ -32,6 +32,7 @@ def checked_reads():
     with patch.dict(sys.modules), patch.dict(os.environ):
         for module in [name for name in sys.modules if name.split(".")[0] == "config"]:
             del sys.modules[module]
+        os.environ["REDIS_URL"] = os.environ.pop("REDIS_CACHE_URL")  # It is read only for a role that has none.
         sys.settrace(note)
         try:
             importlib.import_module("config.settings")

@@ -153,8 +153,9 @@ def test_only_the_key_makes_buyers_and_only_their_own_secrets_sign_them_in(fleet
     ids=lambda options: options[0].partition("=")[2],
 )
 def test_one_command_sells_audits_and_clears_up(fleet, options):
-    before = contents(fleet)
-    printed = output(load(fleet, *options))
+    before, port = contents(fleet), free_port()
+    cluster = [f"--master-bind-port={port}", f"--master-port={port}"] if "--processes=2" in options else []
+    printed = output(load(fleet, *options, *cluster))
     assert int(re.search(r"compared with the rows: (\d+)", printed)[1]) >= 2
     assert "The audit is clean" in printed
     assert contents(fleet) == before
