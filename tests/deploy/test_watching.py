@@ -107,6 +107,7 @@ def test_a_master_that_is_killed_comes_back_without_its_old_workers(watched):
 
 
 @pytest.mark.long
+@pytest.mark.timeout(900)
 def test_edits_show_with_no_command_and_a_bug_gets_a_debug_page(dev, tmp_path):
     copy = copy_checkout(tmp_path / "copy")
     dev.script = copy / "dev"

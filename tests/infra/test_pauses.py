@@ -32,13 +32,6 @@ for step in (pause, lambda: connection.cursor().execute("SELECT pg_sleep(0.6)"))
 SHELL = ["manage.py", "shell", "--no-imports", "--command", DAWDLE]
 SCRIPT = ["-c", f"import django; django.setup(){DAWDLE}"]
 NODE = ["-c", f"import gunicorn, django; django.setup(){DAWDLE}"]
-A_PAUSED_TEST = """
-from django.db import connection
-
-def test_it(db):
-    breakpoint()
-    assert connection.cursor().execute("SHOW idle_in_transaction_session_timeout").fetchone() == ("0",)
-"""
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +70,5 @@ def test_dbshell_waits_for_a_long_query(impatient):
 
 
 @pytest.mark.long
-def test_a_test_that_stops_at_a_breakpoint_keeps_its_transaction(impatient, tmp_path):
-    (test := tmp_path / "test_paused.py").write_text(A_PAUSED_TEST)
-    python("-m", "pytest", "-p", "conftest", "-c", "pyproject.toml", test, typed="continue\n", **impatient)
+def test_a_test_that_stops_at_a_breakpoint_keeps_its_transaction(impatient):
+    assert "passed" in python("-m", "pytest", "tests/infra/paused.py", typed="continue\n", **impatient)
