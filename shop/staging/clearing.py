@@ -49,8 +49,8 @@ def clear(run: str) -> Iterator[None]:
     for product in Product.objects.filter(variants__sku__iregex=f"^{slug}$"):
         with suppress(ProtectedError):  # Staff have put it in a sale of their own.
             product.delete()
-    while ids := list(buyers.values_list("pk", flat=True)[:BATCH]):
-        _delete(User.objects.filter(pk__in=ids))
+    while user_ids := list(buyers.values_list("pk", flat=True)[:BATCH]):
+        _delete(User.objects.filter(pk__in=user_ids))
         yield
 
 

@@ -38,7 +38,8 @@ def test_the_page_is_the_same_for_everyone_and_names_its_sale(signed_in):
     change_sale(name="Night <drop>")
     line_up(1)
     signed_in.post(TICKET)
-    mine, anyones = signed_in.get(ROOM), Client().get(ROOM)
+    as_nginx_asks = {"query_params": {"language": ""}, "headers": {"X-Lane": "cache"}}
+    mine, anyones = signed_in.get(ROOM, **as_nginx_asks), Client().get(ROOM, **as_nginx_asks)
     assert mine.text == anyones.text
     assert ("public" in mine["Cache-Control"], mine.cookies, mine.get("Vary")) == (True, {}, None)
     assert "Night &lt;drop&gt;" in shown(mine)
