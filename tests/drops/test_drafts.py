@@ -1,6 +1,7 @@
 import json
 import re
 from datetime import timedelta
+from http.cookies import SimpleCookie
 
 import pytest
 from django.conf import settings
@@ -39,11 +40,11 @@ def make_draft(**terms):
 
 def walk(sale, token):
     """What each route answers, by method and pattern: for the sale, and for an address that no sale has."""
-    answers = {}
+    answers, cookies = {}, {"basket": f"{sale.offers.get().pk}x1", settings.SESSION_COOKIE_NAME: token}
+    client = Client(headers={"Idempotency-Key": "k", **({"X-Session-Token": token} if token else {})})
 
     def ask(method, address, slug):
-        client = Client(headers={"Idempotency-Key": "k", **({"X-Session-Token": token} if token else {})})
-        client.cookies.load({"basket": f"{sale.offers.get().pk}x1", settings.SESSION_COOKIE_NAME: token})
+        client.cookies = SimpleCookie(cookies)
         options = {"content_type": "application/json"} if address.startswith("/api/") else {}
         reply = client.post(address, BODY, **options) if method == "post" else client.get(address)
         headers = {name: value for name, value in reply.items() if name not in {"X-Request-ID", "Expires"}}
