@@ -17,7 +17,7 @@ from .recipe import CHECKING, paste, run, without_the_shop
 
 NAMES_OF_THE_SHOP = (
     r"shop[./](audit|capacity|catalog|checkout|dashboard|demo|inventory|orders|pages|payments|sales|snapshots"
-    r"|storefront|waiting)\b"
+    r"|storefront|waiting|access|eligibility|entries|pricing|staging|warehouse)\b"
     r"|loadtests|locale[/\"]|/sales/[\[m]|shop-only|STRIPE_|CHECKOUT_|GATEWAY_|locust:"
 )
 
@@ -39,7 +39,7 @@ def test_it_passes_djangos_checks_and_migrates_an_empty_database(copy, empty_dat
 
     assert "no issues" in manage("check")
     apps = set(re.findall(r"Applying (\w+)", manage("migrate")))
-    assert apps == {"account", "accounts", "admin", "auth", "contenttypes", "jobs", "mfa", "outbox"}
+    assert apps == {"account", "accounts", "admin", "auth", "backups", "contenttypes", "jobs", "mfa", "outbox"}
     assert "No changes detected" in manage("makemigrations", "--check")
 
 
