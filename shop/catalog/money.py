@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 from babel.numbers import format_currency, get_currency_precision
 from django import forms
@@ -29,9 +29,9 @@ def _format(amount: int, currency: str, language: str) -> str:
 
 
 class DecimalInput(forms.DecimalField):
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Any:
         # Django checks this only later, after `has_changed` has compared it, which `sNaN` does not survive.
-        if (number := super().to_python(value)) is not None and not number.is_finite():
+        if isinstance(number := cast(Any, super().to_python(value)), Decimal) and not number.is_finite():
             raise forms.ValidationError(self.error_messages["invalid"], code="invalid")
         return number
 

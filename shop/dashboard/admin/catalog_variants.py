@@ -53,7 +53,7 @@ class VariantRows(Rows):
 
     @cached_property
     def images(self) -> QuerySet[ProductImage]:
-        return self.instance.images.all() if self.instance.pk else ProductImage.objects.none()  # type: ignore[no-any-return]
+        return self.instance.images.all() if self.instance.pk else ProductImage.objects.none()
 
     def get_form_kwargs(self, index: int | None) -> dict[str, Any]:
         return {"images": self.images}

@@ -24,6 +24,8 @@ def some_of(names: Sequence[str]) -> str:
 class Rows(forms.BaseInlineFormSet):
     """Shows a page at a time, since Django takes 1,000 fields in a request. It saves the rows that were sent."""
 
+    model: Any
+    prefix: str
     per_page = 50
     search_fields: Sequence[str] = ()
 
@@ -70,7 +72,7 @@ class Rows(forms.BaseInlineFormSet):
 
     def _drop_deleted_rows(self) -> list[Any]:
         """Django would refuse their hidden ids, with an error that nobody can see or correct."""
-        counts = ManagementForm(self.data, prefix=self.prefix)
+        counts: Any = ManagementForm(self.data, prefix=self.prefix)
         if not counts.is_valid():
             return []
         total = min(counts.cleaned_data[TOTAL_FORM_COUNT], self.absolute_max)

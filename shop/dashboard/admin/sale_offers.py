@@ -213,8 +213,10 @@ class OffersOnForm(SharedEditing):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Counts only. Django would name every offer, with two queries for each."""
-        (found := NestedObjects(using=DEFAULT_DB_ALIAS)).collect(objs)
+        found: Any = NestedObjects(using=DEFAULT_DB_ALIAS)
+        found.collect(objs)
         counts = {model._meta.verbose_name_plural: len(rows) for model, rows in found.model_objs.items()}
-        pages = map(self.admin_site.get_model_admin, filter(self.admin_site.is_registered, found.model_objs))
+        site = self.admin_site
+        pages = [site.get_model_admin(model) for model in found.model_objs if site.is_registered(model)]
         forbidden = {page.opts.verbose_name for page in pages if not page.has_delete_permission(request)}
         return [str(sale) for sale in objs], counts, forbidden, [str(row) for row in found.protected]

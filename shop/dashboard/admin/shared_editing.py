@@ -46,7 +46,7 @@ class SharedEditing(admin.ModelAdmin):
         if not (error := getattr(request, "form_error", "")):
             return form
 
-        class Refused(form):
+        class Refused(form):  # type: ignore[misc]
             def clean(self) -> None:
                 raise forms.ValidationError(error)
 
