@@ -7,6 +7,8 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
+from django.conf import settings
+from django.utils.module_loading import import_string
 
 from shop.api.problems import LARGEST_BODY
 from shop.api.urls import api
@@ -36,6 +38,7 @@ def imported_by(name):
 def refusals_of_the_api():
     """Those of every module that the routes import, however indirectly. Not the pages' or the webhook's."""
     reached, waiting = set(), ["shop.api.urls", "shop.accounts.second_factor"]
+    waiting += [import_string(rule).__module__ for rule in settings.BUYING_RULES]
     while waiting:
         name = waiting.pop()
         if name.startswith("shop.") and name in sys.modules and name not in reached:

@@ -81,7 +81,7 @@ def test_erasure_leaves_their_details_nowhere_and_keeps_the_books(regular, by):
     books = list(Order.objects.order_by("id").values_list("id", "status", "payment_status", "total"))
     assert where_found() == {
         *("accounts_user", "account_emailaddress", "orders_order", "orders_address", "payments_payment"),
-        *("outbox_outboxmessage", "django_admin_log", "inventory_stockadjustment", "redis"),
+        *("outbox_outboxmessage", "django_admin_log", "inventory_stockadjustment", "accounts_formermailbox", "redis"),
     }
 
     if by == "command":
