@@ -73,7 +73,7 @@ def queuer(client: App | Browser, number: int) -> None:
             break
         if isinstance(client, Browser) and best:
             _look_at_waiting_page(client)
-        scene.witness.pause(2)
+        scene.witness.pause(5)
 
     scene.orders.add(order_id := client.order(QUEUED, uuid.uuid4().hex))
     client.pay(client.start_payment(order_id))

@@ -23,7 +23,12 @@ from .checkouts import Checkout
 OPEN, QUEUED = "open", "queued"  # The sales' slugs.
 BUYERS, QUEUERS, LATECOMERS = 4, 24, 4
 HOUR = 3600  # For holds and turns, so that none runs out however slow the machine is.
-SETTINGS = {"WEB_CONCURRENCY": "1", "WORKER_CONCURRENCY": "2", "DEMO_GATEWAY_SECRET": "demo-drill-secret"}
+SETTINGS = {
+    "WEB_CONCURRENCY": "1",
+    "WORKER_CONCURRENCY": "2",
+    "DRAIN_SECONDS": "2",
+    "DEMO_GATEWAY_SECRET": "demo-drill-secret",
+}
 
 
 @dataclass
