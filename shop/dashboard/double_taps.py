@@ -16,6 +16,7 @@ from shop.infra.refusals import Busy
 FIELD = "page_key"  # New each time that a form is shown: see admin/change_form.html.
 BUTTONS = {"_save", "_continue", "_addanother"}
 WAIT_SECONDS, KEEP_SECONDS = 25, 60 * 60  # NGINX waits for 35.
+SENT_TWICE = "This form was sent twice, and counted once."
 SHOWN_ONCE = (
     "This form was sent twice, and saved once. If it made a key that you did not see, revoke that and add another."
 )
@@ -45,7 +46,9 @@ def save_once(request: HttpRequest, view: Callable[[], HttpResponse]) -> HttpRes
             return _repeat(request, first)
         response = view()
         if _was_saved(response):
-            caches["state"].set(name, Saved(content, response.get("Location", ""), _messages(request)), KEEP_SECONDS)
+            # A message that names a customer would outlive their erasure.
+            told = [(level, SENT_TWICE if "@" in text else text) for level, text in _messages(request)]
+            caches["state"].set(name, Saved(content, response.get("Location", ""), told), KEEP_SECONDS)
         return response
     finally:
         with suppress(LockError):
