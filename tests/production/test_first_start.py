@@ -22,8 +22,9 @@ from .installation import output
 
 def test_the_settings_pass_djangos_deployment_checks_with_only_those_on_subdomains_silenced(shop):
     check = ["check", "--deploy", "--fail-level=DEBUG"]
-    assert "no issues (2 silenced)" in output(shop.manage(*check))
-    assert "no issues (0 silenced)" in output(shop.manage(*check, HSTS_SUBDOMAINS="on"))
+    others = int(not (ROOT / "static").is_dir())  # The warning that there is no such folder yet.
+    assert f"no issues ({2 + others} silenced)" in output(shop.manage(*check))
+    assert f"no issues ({others} silenced)" in output(shop.manage(*check, HSTS_SUBDOMAINS="on"))
 
 
 def test_hsts_leaves_subdomains_alone(shop):
