@@ -8,6 +8,7 @@ from deploy.local.errors import DevError
 from deploy.local.places import COMMAND
 from deploy.local.stack import user_settings
 from loadtests.management import STRATEGIES
+from loadtests.upgrade import __main__ as upgrade
 
 from .catalogue import DRILLS, GUARDS
 from .result import table
@@ -19,6 +20,7 @@ def parser() -> argparse.ArgumentParser:
     options = argparse.ArgumentParser(
         prog=f"{COMMAND} drill",
         description=f"Start a shop, break one thing in the middle of a sale, and audit it. The drills:\n\n{drills}",
+        epilog=f"`{COMMAND} drill upgrade` moves a running shop from the last release to this code. See its --help.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     options.add_argument("names", nargs="*", metavar="NAME", help="all of them, if none is named")
@@ -29,6 +31,8 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: list[str]) -> int:
+    if arguments[:1] == ["upgrade"]:
+        return upgrade.main(arguments[1:])
     options = parser().parse_args(arguments)
     if unknown := [name for name in options.names if name not in DRILLS]:
         raise DevError(f"there is no drill named {unknown[0]!r}. Choose from: {', '.join(DRILLS)}.")
