@@ -3,11 +3,13 @@
 import logging
 from http import HTTPStatus
 
-from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.core.exceptions import BadRequest, PermissionDenied, SuspiciousOperation
+from django.http import Http404, HttpRequest, HttpResponse, RawPostDataException
+from django.http.multipartparser import MultiPartParserError
 from ninja import Schema
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
+from shop.infra.error_pages import bad_request
 from shop.infra.problems import problem
 from shop.infra.refusals import Invalid, NotFound, NotSignedIn, Refusal, ServerError, as_refusal
 
@@ -44,6 +46,10 @@ def handle(request: HttpRequest, error: Exception) -> HttpResponse:
             return problem(Invalid({_field(each["loc"]): each["msg"] for each in error.errors}))
         case HttpError(status_code=400) if error.__cause__:  # django-ninja could not parse the body.
             return problem(Invalid({"body": "Must be JSON."}))
+        case RawPostDataException():  # The CSRF check has read it as a multipart form.
+            return problem(Invalid({"body": "Must be JSON."}))
+        case BadRequest() | SuspiciousOperation() | MultiPartParserError():
+            return bad_request(request, error)
         # The rest are the ways in which an endpoint of your own is likely to say no.
         case HttpError():
             return problem(_with_status(HTTPStatus(error.status_code), str(error)))

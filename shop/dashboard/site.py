@@ -13,6 +13,7 @@ from shop.capacity.page import planner
 from shop.catalog.currency import currency_mismatch
 from shop.infra.refusals import Unavailable
 
+from .bad_filters import name_bad_filter
 from .double_taps import FIELD, save_once
 
 # A model that is not named here is listed under the last heading.
@@ -40,7 +41,7 @@ class MerchantSite(admin.AdminSite):
                 raise Unavailable(mismatch)
             if _selects_a_bad_id(request):
                 return HttpResponseBadRequest("One of the selected rows has no valid id.")
-            return save_once(request, partial(view, request, *args, **kwargs))
+            return save_once(request, partial(name_bad_filter, request, partial(view, request, *args, **kwargs)))
 
         return super().admin_view(checked, cacheable)
 

@@ -8,10 +8,12 @@ import random
 import sys
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext, gettext_lazy, gettext_noop
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
@@ -131,7 +133,24 @@ def _unavailable_page(outcome: str, message: str = "") -> str:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return refusal_page(request, BadRequest())
+    try:
+        len(request.GET)
+    except TooManyFieldsSent:  # This page reads the query too.
+        request.GET = QueryDict()  # type: ignore[assignment]
+    return refusal_page(request, BadRequest(_limit_passed(exception)))
+
+
+def _limit_passed(error: Exception) -> str:
+    match error:
+        case TooManyFieldsSent():
+            text, most = gettext("That request has more than %(most)s fields."), settings.DATA_UPLOAD_MAX_NUMBER_FIELDS
+        case TooManyFilesSent():
+            text, most = gettext("That request has more than %(most)s files."), settings.DATA_UPLOAD_MAX_NUMBER_FILES
+        case RequestDataTooBig():
+            text, most = gettext("That request has more than %(most)s bytes."), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        case _:
+            return ""
+    return text % {"most": most}
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -60,17 +60,27 @@ class Scene:
             text = text.replace(f"{{{name}}}", str(value))
         return text
 
-    def visit(self, visitor, method, address, form=None):
+    def filled_form(self, form, visitor):
+        return json.loads(self.fill(json.dumps(form or {}), own_email=_email(visitor)))
+
+    def arrive(self, visitor):
+        """Empties Redis, and returns a new session's token, or None for a stranger."""
         for alias in ("default", "state"):
             caches[alias].clear()
         self.client.cookies.clear()
+        if visitor == "stranger":
+            return None
+        (token,) = sign_in([self.people[visitor]])
+        self.client.cookies[settings.SESSION_COOKIE_NAME] = token
+        _just_gave_password(self.client.session)
+        return token
+
+    def visit(self, visitor, method, address, form=None):
         headers = {"Idempotency-Key": "k"}
-        if visitor != "stranger":
-            (token,) = sign_in([self.people[visitor]])
-            headers["X-Session-Token"] = self.client.cookies[settings.SESSION_COOKIE_NAME] = token
-            _just_gave_password(self.client.session)
+        if token := self.arrive(visitor):
+            headers["X-Session-Token"] = token
         options = {"content_type": "application/json"} if method == "post" and address.startswith("/api/") else {}
-        data = json.loads(self.fill(json.dumps(form or {}), own_email=_email(visitor))) if method == "post" else None
+        data = self.filled_form(form, visitor) if method == "post" else None
         response = getattr(self.client, method)(self.fill(address), data, headers=headers, **options)
 
         place = response.get("Location", "")

@@ -9,24 +9,16 @@ from django.http import HttpResponse
 from django.urls import get_resolver, path, resolve
 
 from config import urls
-from shop.infra.probes.report import CHECKS
 from shop.orders.models import Order
 from shop.storefront import paying
 from tests.support.forms import form_of
 from tests.support.routes import routes_in
 
 from .access import LOOKERS, TABLE, VISITORS, writes
-from .scene import BUYERS_STREET, Scene
+from .scene import BUYERS_STREET
 from .snapshots import take_snapshot
 
 ROWS = [row for rows in TABLE.values() for row in rows]
-
-
-@pytest.fixture
-def scene(till, monkeypatch):
-    for name in ("workers", "jobs", "storage"):  # With no Celery running and no bucket made, /health/ is rightly a 503.
-        monkeypatch.delitem(CHECKS, name)
-    return Scene(till)
 
 
 def routes_with_no_row(scene, patterns):

@@ -20,9 +20,12 @@ from schemathesis.specs.openapi.checks import (
 from werkzeug import Response
 
 from config.wsgi import application
+from shop.accounts.identity import Identity
 from shop.demo.people import sign_in
+from shop.entries.entering import enter
 from shop.orders.models import Order
 from shop.orders.steps import cancel_order
+from shop.snapshots.reading import read_snapshot
 from shop.warehouse.keys import issue
 from shop.warehouse.models import ApiKey
 from tests.support.paying import ADDRESS, lapse
@@ -43,6 +46,7 @@ class Shop:
             "queued": {"stock": {"Q": 5}, "queue_rate": 0.001, "ships_to": ["VN"], "shipping_fee": 500},
             "puzzle": {"stock": {"P": 5}, "queue_rate": 1, "asks_challenge": True},
             "upcoming": {"stock": {"U": 5}, "queue_rate": 1, "starts_at": now + day},
+            "raffle": {"stock": {"R": 5}, "draws_at": now + day},
             "paused": {"stock": {"S": 5}, "paused": True},
             "ended": {"stock": {"E": 5}, "starts_at": now - day, "ends_at": now},
         }
@@ -69,7 +73,10 @@ class Shop:
 
     def put_real_things_in(self, case, draw):
         """Each choice is drawn, with the one that succeeds first, so Hypothesis's simplest example succeeds."""
-        slug = draw(st.just("drop") | st.sampled_from(list(self.skus)))
+        usual = "raffle" if case.path.endswith(("/entries", "/draw")) else "drop"
+        slug = draw(st.just(usual) | st.sampled_from(list(self.skus)))
+        if case.path.endswith("/entries") and case.method != "POST":
+            enter(read_snapshot("raffle"), Identity.of(self.buyer), "R")
         state = draw(st.just("held") | st.sampled_from(list(self.orders)))
         if "slug" in case.path_parameters and draw(USUALLY):
             case.path_parameters["slug"] = slug
@@ -86,6 +93,8 @@ class Shop:
                 for line, sku in zip(lines, self.skus[slug], strict=False):
                     if isinstance(line, dict):
                         line["sku"] = sku
+            case {"sku": str()} if draw(USUALLY):
+                case.body["sku"] = self.skus[slug][0]
             case {"address": dict(address)} if draw(USUALLY):
                 kept = draw(st.sets(st.sampled_from(list(ADDRESS)), max_size=2))
                 address.update({name: value for name, value in ADDRESS.items() if name not in kept})
@@ -151,7 +160,7 @@ def test_a_stranger_gets_only_the_sale_and_no_reply_off_the_schema(shop):
         seen = statuses_of(operation, shop, headers={}, examples=settings.default.max_examples // 10)
         if 401 not in seen or successes(seen):
             open_to_all[name] = successes(seen)
-    assert open_to_all == {"GET /api/v1/sales/{slug}": {200}}
+    assert open_to_all == {"GET /api/v1/sales/{slug}": {200}, "GET /api/v1/sales/{slug}/draw": {200}}
 
 
 @pytest.mark.parametrize(
