@@ -16,6 +16,7 @@ from .scene import OPEN, QUEUED, QUEUERS, Scene
 
 # What one release's pages may ask of a node of the other, which lacks it. See docs/upgrading.md.
 FILE, WAITING_PAGE = "file", "waiting page"
+AT_ONCE = 3  # Of the queue's buyers. This is no load test, and each node has one worker.
 
 
 class Merchant(Browser):
@@ -75,6 +76,8 @@ def queuer(client: App | Browser, number: int) -> None:
             _look_at_waiting_page(client)
         scene.witness.pause(5)
 
+    while number - len(scene.served) >= AT_ONCE:
+        scene.witness.pause(0.1)
     scene.orders.add(order_id := client.order(QUEUED, uuid.uuid4().hex))
     client.pay(client.start_payment(order_id))
     scene.paid.add(order_id)

@@ -23,13 +23,15 @@ from .restoring import restore
 from .scene import BUYERS, OPEN, QUEUED, QUEUERS, Scene
 from .steps import Spoiled, say, wait
 
-SETTLE_SECONDS = 120
+SETTLE_SECONDS, LONGEST_SECONDS = 120, 900
 MOST_LINES = 10
 
 
 def run(old: Checkout, *, way: str, without: str | None) -> bool:
     with _old_shop(old, without) as scene:
         merchant = Merchant(scene, "merchant@example.com")
+        # A client repeats a request that fails, and the merchant's are made by this thread.
+        (watchdog := threading.Timer(LONGEST_SECONDS, scene.witness.over.set)).start()
         try:
             with ExitStack() as props, _crowd(scene) as shoppers:
                 merchant.sign_in()
@@ -41,15 +43,16 @@ def run(old: Checkout, *, way: str, without: str | None) -> bool:
                 wait(scene, "the last shoppers", lambda: not any(each.is_alive() for each in shoppers))
                 _settle(scene)
             _judge(scene)
-            if not scene.problems:
-                say("Restoring the old release's backup")
-                scene.witness.over.clear()
-                scene.problems += restore(scene, merchant, App(scene, "a shopper", scene.sales[OPEN].tokens[0]))
+            say("Restoring the old release's backup")
+            scene.witness.over.clear()
+            scene.problems += restore(scene, merchant, App(scene, "a shopper", scene.sales[OPEN].tokens[0]))
         except Spoiled:
             _judge_requests(scene)
-        except (DevError, Surprise) as error:
-            scene.problems.append(str(error))
+        except (DevError, Surprise, DrillOver) as error:
+            scene.problems.append(str(error) or f"gave up after {LONGEST_SECONDS} s")
             _judge_requests(scene)
+        finally:
+            watchdog.cancel()
         print(*[f"FAILED: {each}" for each in scene.problems[:MOST_LINES]] or ["Passed."], sep="\n")
         if scene.problems:
             _keep_logs(scene, way)

@@ -21,14 +21,14 @@ def drill(*arguments):
 
 
 @pytest.mark.long
-@pytest.mark.timeout(1200)
+@pytest.mark.timeout(2000)
 def test_nothing_is_lost_in_either_way_of_upgrading():
     result = drill()
     assert (result.returncode, result.stdout.count("Passed.")) == (0, 2), result.stdout + result.stderr
 
 
 @pytest.mark.long
-@pytest.mark.timeout(1200)
+@pytest.mark.timeout(2000)
 @pytest.mark.parametrize(("without", "finding"), [("queue-pause", "lost place"), ("redis-data", "lost session")])
 def test_the_drill_fails_when_something_is_left_out(without, finding):
     result = drill(f"--without={without}")
