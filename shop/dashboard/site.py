@@ -41,6 +41,8 @@ class MerchantSite(admin.AdminSite):
                 raise Unavailable(mismatch)
             if _selects_a_bad_id(request):
                 return HttpResponseBadRequest("One of the selected rows has no valid id.")
+            if "_saveasnew" in request.POST and not getattr(_model_admin(request), "save_as", False):
+                return HttpResponseBadRequest("This form has no Save as new.")  # Django would obey all the same.
             return save_once(request, partial(name_bad_filter, request, partial(view, request, *args, **kwargs)))
 
         return super().admin_view(checked, cacheable)
@@ -63,9 +65,13 @@ class MerchantSite(admin.AdminSite):
         ]
 
 
+def _model_admin(request: HttpRequest) -> Any:
+    return request.resolver_match and getattr(request.resolver_match.func, "model_admin", None)
+
+
 def _selects_a_bad_id(request: HttpRequest) -> bool:
     """Django puts the ids that an action is sent into a query unchecked."""
-    if page := request.resolver_match and getattr(request.resolver_match.func, "model_admin", None):
+    if page := _model_admin(request):
         try:
             for chosen in request.POST.getlist(ACTION_CHECKBOX_NAME):
                 page.opts.pk.to_python(chosen)

@@ -48,7 +48,7 @@ class _Forms(HTMLParser):
             request = Request((has.get("method") or "get").upper(), "")
             self.form = Target(request, has.get("action") or "")
             self.found.append(self.form)
-        elif not self.form or "__prefix__" in (name or ""):
+        elif not self.form or "__prefix__" in (name or "") or name == "csrfmiddlewaretoken":
             return
         elif tag == "option" and self.open:
             self.form.choices.append((self.open, value))
@@ -61,7 +61,7 @@ class _Forms(HTMLParser):
                 self.form.files.add(name)
             elif tag == "button" or kind == "submit" or (kind in {"checkbox", "radio"} and "checked" not in has):
                 self.form.choices.append((name, value or "on"))
-            elif tag == "input" and name != "csrfmiddlewaretoken":
+            elif tag == "input":
                 self.form.request.fields[name] = value or ("on" if kind == "checkbox" else "")
 
     def handle_data(self, data):

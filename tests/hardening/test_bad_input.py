@@ -1,6 +1,7 @@
 """One of each kind of fault that `test_odd_values.py` looks for, with the answer that it should get."""
 
 import json
+from itertools import product
 from urllib.parse import urlencode
 
 import pytest
@@ -16,7 +17,7 @@ MANY = "&".join(["a=1"] * 1100)
 def test_a_request_that_cannot_be_read_is_told_why(scene):
     for request in (
         Request("GET", "/", "stranger", MANY),
-        Request("GET", "/no-such-page/", "stranger", MANY),
+        Request("GET", "/no-such-page/%E8%8C%B6", "stranger", MANY, content_type="text/plain; charset=utf-8"),
         Request("GET", "/admin/orders/order/", query=MANY),
         Request("GET", "/api/v1/orders", query=MANY),
         Request("POST", "/basket/", body=MANY.encode()),
@@ -51,14 +52,24 @@ def test_a_redirect_leaves_room_for_the_cookies(scene, caplog):
         assert send(scene, request).status == 302
 
 
-def test_a_long_filter_that_fits_is_kept(scene):
     answer = send(scene, Request("GET", "/admin/orders/order/", "stranger", f"q={NOISE[:2800]}"))
     assert answer.header("Location").endswith(NOISE[:2800])
 
 
-@pytest.mark.parametrize("page", ["/admin/orders/order/", "/admin/orders/order/export/"])
-def test_an_admin_filter_that_cannot_be_used_is_named(scene, admin_client, page):
-    for name, value in {"created_at__year": "0", "tracking_number__regex": "(", "total__range": "1"}.items():
+def test_an_admin_filter_that_cannot_be_used_is_named(scene, admin_client):
+    filters = {"created_at__year": "0", "tracking_number__regex": "(", "total__range": "1"}
+    for page, (name, value) in product(["/admin/orders/order/", "/admin/orders/order/export/"], filters.items()):
         response = admin_client.get(f"{page}?{urlencode({'status__exact': 'paid', name: value})}", follow=True)
         assert response.redirect_chain == [("/admin/orders/order/", 302)]
         assert f"The list cannot be filtered by {name}={value}" in response.text
+
+
+def test_an_admin_form_names_what_it_cannot_take(scene):
+    for model in ("shippingrate", "taxrate", "discountcode"):
+        answer = send(scene, Request("POST", f"/admin/pricing/{model}/add/", fields={"sale": "NaN"}))
+        assert (answer.status, "Select a valid choice" in answer.text) == (200, True)
+    answer = send(scene, Request("POST", "/admin/sales/sale/add/", fields={"_saveasnew": "1"}))
+    assert (answer.status, answer.text) == (400, "This form has no Save as new.")
+    form = Request("POST", "/admin/catalog/product/add/", fields={"name": "Cup", "variants-0-list_price": "sNaN"})
+    form.fields |= {"variants-TOTAL_FORMS": 1, "variants-INITIAL_FORMS": 0, "images-TOTAL_FORMS": 0}
+    assert "Enter a number" in send(scene, form).text

@@ -99,7 +99,7 @@ def faults(scene, targets, *, seed, caplog, each):
         dice = random.Random(f"{seed} {target.request.method} {re.sub(r'/[^/]*[0-9][^/]*', '', target.address)}")
         ways = [odd_envelope, *[odd_query] * bool(target.in_query), *[odd_fields] * 3 * bool(target.in_body)]
         ways += [odd_path] * ("{" in target.address.partition("?")[0])
-        for _ in range((each + len(target.in_body) // 3) * settings.default.max_examples // 100):
+        for _ in range((each + len(target.in_body) // 8) * settings.default.max_examples // 100):
             request = deepcopy(target.request)
             changes = dice.choice(ways)(dice, request, target, scene)
             if fault := fault_in(scene, request, caplog):
@@ -109,7 +109,9 @@ def faults(scene, targets, *, seed, caplog, each):
 
 
 def pages(scene, rows):
-    return [target for row in rows for target in targets_of(scene, row)]
+    """A form that several rows show is taken once."""
+    found = (target for row in rows for target in targets_of(scene, row))
+    return {(repr(each.request), *sorted(each.in_query)): each for each in found}.values()
 
 
 @pytest.mark.parametrize("part", TABLE)

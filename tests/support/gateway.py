@@ -20,6 +20,7 @@ from deploy.local.places import ROOT
 from deploy.local.ports import HOST, free_port
 from deploy.local.program import answers_http
 from shop.payments.demo_provider import signature
+from tests.support.patience import wait_until
 
 SECRET = "demo-gateway-secret"
 PATIENCE = 60
@@ -53,7 +54,7 @@ class DemoProvider:
         self.process = subprocess.Popen(command(self.port), cwd=ROOT, env=self.environment, start_new_session=True)
         healthy = answers_http(self.port, "/healthz")
         try:
-            _wait_until(lambda: self.process.poll() is not None or healthy(), "the demo provider to start")
+            wait_until(lambda: self.process.poll() is not None or healthy(), "the demo provider starts")
             assert self.process.poll() is None, "The demo provider stopped while starting."
         except BaseException:
             self.stop()
@@ -97,7 +98,7 @@ class DemoProvider:
         self._control("POST", f"events/{event_id}/resend")
 
     def wait_for_webhooks(self, reference):
-        _wait_until(lambda: not any(event["pending"] for event in self.events(reference)), "webhooks to be accepted")
+        wait_until(lambda: not any(event["pending"] for event in self.events(reference)), "webhooks are accepted")
 
     def request(self, method, url, **options):
         with requests.Session() as session:
@@ -115,10 +116,3 @@ def signed(body, *, secret=SECRET, age=0):
     """`(body, headers)` of a webhook, for a test that delivers an event itself."""
     body = body.encode() if isinstance(body, str) else body
     return body, {signature.HEADER: signature.sign(body, secret=secret, at=time.time() - age)}
-
-
-def _wait_until(condition, what):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
-        time.sleep(0.02)

@@ -1,4 +1,3 @@
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,6 +11,7 @@ from shop.snapshots import store
 from shop.snapshots.reading import current_availability
 from shop.waiting import line
 from shop.waiting.refusals import NotAdmitted
+from tests.support.patience import wait_until
 from tests.support.racing import race
 from tests.support.selling import buy, make_buyer, make_sale
 
@@ -61,8 +61,7 @@ def test_a_retry_after_the_turn_waits_for_its_order_that_is_still_committing():
         with transaction.atomic(), connection.cursor() as cursor:
             draft.save()
             retry = thread.submit(race, [lambda: buy(buyer, key="k")])
-            while not (retry.done() or cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchone()):
-                time.sleep(0.01)
+            wait_until(lambda: retry.done() or cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchone())
         assert retry.result() == [draft.order]
 
 
