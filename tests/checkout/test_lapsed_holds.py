@@ -1,10 +1,10 @@
 """No worker runs in these tests."""
 
-import time
 from functools import partial
 
 from shop.orders.models import Order
 from shop.snapshots import reading, store
+from tests.support.patience import wait_until
 from tests.support.racing import outcomes, race
 from tests.support.selling import buy, differences, make_buyer, make_buyers, make_sale, run_out_of_time
 
@@ -16,8 +16,7 @@ def wait_for_the_lapse(monkeypatch):
     monkeypatch.setattr(reading, "lapse_holds", lambda orders, wait: 0)
     store.expire("drop")
     reading.current_availability("drop")
-    while Order.objects.still_held().exists():
-        time.sleep(0.05)
+    wait_until(lambda: not Order.objects.still_held().exists(), "the hold runs out")
 
 
 def test_the_next_buyer_gets_the_unit_of_a_lapsed_hold(strategy, monkeypatch):

@@ -86,7 +86,6 @@ def names_read():
     methods = {name: noting(getattr(QueryDict, name)) for name in ("__getitem__", "__contains__", "getlist")}
     with patch.multiple(QueryDict, **methods):
         yield names
-    names -= {"csrfmiddlewaretoken"}
 
 
 def rows_for_other_routes(scene, rows):
@@ -109,7 +108,14 @@ def _most_welcome(answers):
     return max(people, key=lambda name: ("writes" in str(answers[name]), answers[name] == 200, answers[name] == 302))
 
 
-def targets_of(scene, row):
+def pages(scene, rows):
+    """Each row's GET and POST, and the forms on its page. One that several rows show is taken once."""
+    with names_read() as read:
+        found = [target for row in rows for target in _targets_of(scene, row, read)]
+    return list({(repr(each.request), *sorted(each.in_query)): each for each in found}.values())
+
+
+def _targets_of(scene, row, read):
     path, _, query = scene.fill(row.address).partition("?")
     is_api, shown = path.startswith("/api/"), []
     for method, answers in {"GET": row.get, "POST": row.post}.items():
@@ -120,8 +126,9 @@ def targets_of(scene, row):
         if method == "POST" and row.edits:
             fields = max((form.request.fields for form in shown), key=len) | fields
         request = Request(method, path, visitor, query, fields, JSON if is_api else FORM)
-        with names_read() as names:
-            answer = send(scene, request)
+        read.clear()
+        answer = send(scene, request)
+        names = read - {"csrfmiddlewaretoken"}
         in_body = set(_paths_in(fields)) if is_api else names | set(fields)
         yield Target(request, row.address, names | set(dict(parse_qsl(query))), in_body if method == "POST" else set())
         if method == "GET" and answer.header("Content-Type").startswith("text/html"):

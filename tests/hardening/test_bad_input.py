@@ -4,8 +4,6 @@ import json
 from itertools import product
 from urllib.parse import urlencode
 
-import pytest
-
 from tests.support.paying import ADDRESS
 
 from .odd_values import NOISE
@@ -51,7 +49,6 @@ def test_a_redirect_leaves_room_for_the_cookies(scene, caplog):
         assert fault_in(scene, request, caplog) is None, request.path
         assert send(scene, request).status == 302
 
-
     answer = send(scene, Request("GET", "/admin/orders/order/", "stranger", f"q={NOISE[:2800]}"))
     assert answer.header("Location").endswith(NOISE[:2800])
 
@@ -67,7 +64,10 @@ def test_an_admin_filter_that_cannot_be_used_is_named(scene, admin_client):
 def test_an_admin_form_names_what_it_cannot_take(scene):
     for model in ("shippingrate", "taxrate", "discountcode"):
         answer = send(scene, Request("POST", f"/admin/pricing/{model}/add/", fields={"sale": "NaN"}))
-        assert (answer.status, "Select a valid choice" in answer.text) == (200, True)
+        assert (answer.status, "Choose another" in answer.text) == (200, True)
+    offer = {"offers-2-TOTAL_FORMS": 1, "offers-2-INITIAL_FORMS": 0, "offers-2-0-variant": "NaN"}
+    offer |= {name.replace("-2-", "-"): value for name, value in offer.items()}
+    assert "Choose another" in send(scene, Request("POST", "/admin/sales/sale/add/", fields=offer)).text
     answer = send(scene, Request("POST", "/admin/sales/sale/add/", fields={"_saveasnew": "1"}))
     assert (answer.status, answer.text) == (400, "This form has no Save as new.")
     form = Request("POST", "/admin/catalog/product/add/", fields={"name": "Cup", "variants-0-list_price": "sNaN"})

@@ -20,7 +20,7 @@ from config import urls
 from . import odd_values as odd
 from .access import TABLE, VISITORS
 from .sending import FORM, JSON, MULTIPART, fault_in
-from .targets import admin_lists, api_operations, rows_for_other_routes, targets_of
+from .targets import admin_lists, api_operations, pages, rows_for_other_routes
 
 pytestmark = pytest.mark.timeout(240 * settings.default.max_examples // 100)
 
@@ -105,13 +105,8 @@ def faults(scene, targets, *, seed, caplog, each):
             if fault := fault_in(scene, request, caplog):
                 sent = f"{request.method} {target.address} by {request.visitor} with {BRIEFLY.repr(changes)}"
                 found.setdefault(fault, f"{sent} (seed {seed})\n    {fault}")
+                print(f"Found {fault} from {sent}", flush=True)  # With -s, a long search can be read as it goes.
     return "\n".join(found.values())
-
-
-def pages(scene, rows):
-    """A form that several rows show is taken once."""
-    found = (target for row in rows for target in targets_of(scene, row))
-    return {(repr(each.request), *sorted(each.in_query)): each for each in found}.values()
 
 
 @pytest.mark.parametrize("part", TABLE)

@@ -18,6 +18,7 @@ from shop.pricing.models import DiscountCode, ShippingRate, TaxRate, hold_has_en
 from shop.pricing.notices import read_rates
 from shop.sales.countries import countries
 
+from .autocomplete import Autocomplete
 from .sale_form import MomentInput
 from .shared_editing import SharedEditing
 
@@ -38,6 +39,7 @@ class PricingAdmin(SharedEditing):
 
     def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         gone = "That sale has just been deleted. Choose another: with none, this applies to every sale."
+        kwargs["widget"] = Autocomplete(db_field, self.admin_site)
         return super().formfield_for_foreignkey(db_field, request, error_messages={"invalid_choice": gone}, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:

@@ -21,6 +21,7 @@ from shop.payments.gateways import get_gateway
 from shop.pricing.notices import read_rates
 from shop.sales.models import Offer, Sale, SaleState
 
+from .autocomplete import Autocomplete
 from .rows import Rows, some_of
 from .shared_editing import SharedEditing
 
@@ -118,6 +119,11 @@ class NewOfferInline(admin.StackedInline):
     autocomplete_fields = ["variant"]
     can_delete = False
     extra = 1
+
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name in self.autocomplete_fields:
+            kwargs["widget"] = Autocomplete(db_field, self.admin_site)
+        return super().formfield_for_foreignkey(db_field, request, **kwargs)
 
     def get_max_num(self, request: HttpRequest, obj: Sale | None = None, **kwargs: Any) -> int:
         return 20 if obj else 50  # In one save. With a page of offers and every country, that is under 1,000 fields.
