@@ -11,7 +11,7 @@ DATA = Path(__file__).resolve().parent.parent / ".local" / "data"
 NOTE = Path("run") / "settings.json"  # In the shop's DATA_DIR. `./dev up` writes it.
 
 OWN_SERVERS = ("DATABASE_URL", "REDIS_URL", "REDIS_STATE_URL", "S3_ENDPOINT_URL", "EMAIL_URL")
-SERVER_MODULES = {"gunicorn", "celery.bin", "config.wsgi", "config.asgi"}
+SERVER_MODULES = {"gunicorn", "celery.bin", "config.wsgi", "config.asgi", "deploy.platform"}
 NOT_RUNNING = (
     "This checkout's shop is not running. Start it with ./dev up --detach\n"
     "A real shop needs settings of its own: see docs/production.md."
@@ -19,7 +19,7 @@ NOT_RUNNING = (
 
 
 def is_server() -> bool:
-    """Whether this process is a node, a worker or a beat. Ask as the settings load."""
+    """Whether this process is a node, a worker or a beat, or starts them. Ask as the settings load."""
     return not SERVER_MODULES.isdisjoint(sys.modules)
 
 

@@ -50,7 +50,12 @@ def test_a_real_shop_borrows_nothing_however_little_it_has_set(shell, sign):
 
 @pytest.mark.parametrize(
     "server",
-    [("gunicorn", "--config=python:config.gunicorn"), ("celery", "--app=config.celery", "worker"), ("config.asgi",)],
+    [
+        ("gunicorn", "--config=python:config.gunicorn"),
+        ("celery", "--app=config.celery", "worker"),
+        ("deploy.platform", "--host=127.0.0.1"),
+        ("config.asgi",),
+    ],
     ids=lambda command: command[0],
 )
 def test_a_server_that_has_lost_all_its_settings_borrows_nothing(shell, server):
