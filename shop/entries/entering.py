@@ -94,6 +94,7 @@ def _join_list(sale: SaleTerms, shopper: Identity, offer_id: int) -> Entry:
             return entry
         if _under_way(of_aliases.filter(offer=offer_id)):
             raise AlreadyEntered
+        locks.share_sale(sale.id)
         # Under this lock a unit comes back either before, to be bought, or after, to be kept. It orders the ids too.
         if Stock.objects.select_for_update().get(pk=offer_id).available:
             raise InStock

@@ -63,6 +63,7 @@ def offer_units(availability: Availability, sku: str) -> bool:
         if not (offered or passed_over):
             return False
 
+        locks.share_sale(sale.id)
         _hold(offered)
         Entry.objects.filter(pk__in=passed_over).update(state=State.PASSED_OVER)
         mail.tell(mail.mail_offer, [entry.pk for entry in offered])

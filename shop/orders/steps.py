@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from shop.accounts.models import User
 from shop.infra.refusals import NotFound, Refusal
-from shop.infra.statements import call, refused_with, send
+from shop.infra.statements import Statement, call, refused_with, send
 from shop.inventory.moving import OutOfStock, move_units
 
 from . import mail  # noqa: F401  It listens.
@@ -21,6 +21,7 @@ from .refusals import WrongState
 from .tracking import NO_TRACKING, Tracking
 
 BATCH = 500
+PAYING_LATE = 1703  # The first half of an advisory lock's key. The second is the sale's id.
 PAID_LATE = gettext_lazy("Your payment came after the hold had ended, but the goods were still there.")
 CANCELLED_BY_STAFF = gettext_lazy("The shop has cancelled this order. Any payment for it is refunded.")
 NEW_TRACKING = gettext_lazy("Its tracking details have changed.")
@@ -89,12 +90,18 @@ def pay_order(order: Order) -> None:
                 raise CannotBePaid
             buyer = {"customer": order.customer_id, "sale": order.sale_id}
             products = [line.product_id for line in order.lines.all()]
+            _wait_for_other_late_payments(order.sale_id)
             send(call("check_limit", **buyer, products=products, most=order.limit, moment=now))
         move_units(units_of([order.id]), source="available" if is_late else "held", target="sold")
     except (OutOfStock, DatabaseError) as error:
         if isinstance(error, OutOfStock) or refused_with(error):
             raise CannotBePaid from error
         raise
+
+
+def _wait_for_other_late_payments(sale_id: int) -> None:
+    """Each has locked only its own customer, so those of two aliases could miss each other and pass the limit."""
+    send(Statement("SELECT pg_advisory_xact_lock(%s::integer, %s::integer)", [PAYING_LATE, sale_id]))
 
 
 def cancel_order(*, order_id: UUID, customer_id: int) -> Order:

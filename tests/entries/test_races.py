@@ -1,9 +1,11 @@
 """Each race runs under every strategy, and then its control takes the guard away."""
 
+from contextlib import nullcontext
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
-from django.db import IntegrityError
+from django.db import IntegrityError, OperationalError, transaction
 from django.utils import timezone
 
 from shop.catalog.models import Product
@@ -12,8 +14,11 @@ from shop.entries import closing, drawing, entering, locks, offering
 from shop.entries.advancing import advance
 from shop.entries.models import Draw, Entry
 from shop.inventory.models import Stock
+from shop.inventory.moving import adjust_stock, change_line
+from shop.orders import steps
 from shop.orders.models import Order
 from shop.sales.models import Offer, Sale
+from shop.snapshots.reading import read_snapshot
 from tests.support.paying import lapse, state_of
 from tests.support.people import confirmed_user
 from tests.support.racing import outcomes, race
@@ -236,3 +241,46 @@ def test_a_pause_that_the_snapshot_has_not_seen_stops_offers(monkeypatch):
     with rival_at(monkeypatch, locks, "try_to_advance", partial(change_sale, paused=True)):
         run_job()
     assert states(entries) == ["waiting"]
+
+
+@pytest.mark.parametrize("control", [False, True])
+def test_two_aliases_whose_payments_come_late_at_once_get_one_share(till, monkeypatch, control):
+    make_sale(stock=2)
+    payments = []
+    for email in ("an@example.com", "an+1@example.com"):
+        payments.append(till.charge(till.start(order := buy(confirmed_user(email, password=None)))))
+        lapse(order)
+    if control:
+        without(monkeypatch, steps, "_wait_for_other_late_payments")
+    with rival_at(monkeypatch, steps, "move_units", partial(till.tell, payments[1])):
+        till.tell(payments[0])
+    assert Order.objects.filter(status="paid").count() == (2 if control else 1)
+    assert control or differences() == []
+
+
+def rename_and_restock():
+    """As one save of the sale's form does."""
+    with transaction.atomic():
+        Sale.objects.update(slug="renamed")
+        adjust_stock(offer=Offer.objects.get(), units=1, reason="Found")
+
+
+@pytest.mark.parametrize("control", [False, True])
+@pytest.mark.parametrize("mover", [entering, offering])
+def test_a_line_that_moves_as_staff_save_the_sale_does_not_deadlock(monkeypatch, mover, control):
+    order, _ = make_list(waiting=1)
+    cancel(order)
+    move = partial(enter, make_buyer()) if mover is entering else partial(offering.offer_units, read_snapshot("drop"))
+    if control:
+        without(monkeypatch, locks, "share_sale")
+    stock = SimpleNamespace(is_locked=lambda: None)
+
+    def change_line_and_dwell(*args, **kwargs):
+        change_line(*args, **kwargs)
+        stock.is_locked()
+
+    monkeypatch.setattr(mover, "change_line", change_line_and_dwell)
+    outcome = pytest.raises(OperationalError, match=r"deadlock|lock timeout") if control else nullcontext()
+    with outcome, rival_at(monkeypatch, stock, "is_locked", rename_and_restock):
+        assert move("A")
+    assert differences() == []
