@@ -18,7 +18,7 @@ from shop.access.codes import LONGEST_TYPED
 from shop.access.granting import AccessNeeded, lacks_access
 from shop.accounts.identity import Identity
 from shop.checkout.placing import place_order
-from shop.checkout.refusals import KeyReused
+from shop.checkout.refusals import AllHeld, KeyReused, SoldOut
 from shop.checkout.request import OrderRequest
 from shop.infra.error_pages import render_with_refusal
 from shop.infra.refusals import Busy, NotSignedIn, Refusal, Unavailable
@@ -53,6 +53,8 @@ def buy(request: HttpRequest, slug: str) -> HttpResponse:
     try:
         return _buy(request, slug, Identity.from_session(request.session))
     except NotSignedIn:
+        # Nobody should sign in only to learn that there is no such sale.
+        read_snapshot(slug, skus=[each.sku for each in wanted_in(request.GET) if each.sku])
         return redirect_to_login(reverse("buy", args=[slug], query=_query_to_pass_on(request, slug)))
 
 
@@ -183,6 +185,8 @@ def _what_is_in_the_way(buyer: Identity, form: BuyForm, refusal: Refusal | None)
     else:
         is_at_limit = False
 
+    # Or trying quantities would give a hidden count away, even before the opening.
+    may_say_too_few = not sale.hides_counts or isinstance(refusal, SoldOut | AllHeld)
     held = []
     for line in form.lines:
         is_short = line.level.available < (line.units or 0)
@@ -190,7 +194,7 @@ def _what_is_in_the_way(buyer: Identity, form: BuyForm, refusal: Refusal | None)
             line.problem = _("Over the limit")
         elif is_short and not line.level.available:
             line.problem = _("This cannot be ordered now.")
-        elif is_short and (refusal or not sale.hides_counts):  # Or trying addresses would give the count away.
+        elif is_short and may_say_too_few:
             line.problem = _("There are not that many left.")
         if (is_short and line.level.held) or line.offer.id in excess.offer_ids:
             held.append(line.offer.product_id)
