@@ -131,7 +131,7 @@ def _judge(scene: Scene) -> None:
 def _judge_requests(scene: Scene) -> None:
     foretold, others = checks.failures(scene)
     print(f"Requests: {len(scene.witness.answers)}. Failed outside the pause: {len(others)}.")
-    for what, period in {"The shop was stopped": scene.stopped, "The queue was paused": scene.mixed}.items():
+    for what, period in {"The shop was stopped": scene.stopped, "Both releases served": scene.mixed}.items():
         if period.seconds > 0:
             print(f"{what} for {period.seconds:.0f} s. Failed meanwhile: {_tally(foretold) or 'none'}.")
     if others:
@@ -144,6 +144,7 @@ def _tally(answers: list[Answer]) -> str:
 
 
 def _keep_logs(scene: Scene, way: str) -> None:
-    shutil.copytree(scene.stack.folder("logs"), kept := REPORTS / "drills" / f"upgrade-{way}", dirs_exist_ok=True)
+    kept = REPORTS / "drills" / (f"upgrade-without-{scene.without}" if scene.without else f"upgrade-{way}")
+    shutil.copytree(scene.stack.folder("logs"), kept, dirs_exist_ok=True)
     shutil.copy(application.access_log(scene.stack), kept)
     print(f"The logs are in {kept}")

@@ -49,10 +49,11 @@ def rolling(scene: Scene, merchant: Merchant, props: ExitStack) -> None:
 
     if scene.without != "queue-pause":
         merchant.control(QUEUED, "pause")
-    merchant.control(QUEUED, "rate", rate=BRISK)
     with scene.mixed.lasting():
         say("Replacing one web node and one live node")
         _replace(scene, "web-1", "live-1")
+        # Only now, or with no pause the old nodes would have emptied the queue by themselves.
+        merchant.control(QUEUED, "rate", rate=BRISK)
         seen = len(scene.releases_seen)
         wait(scene, "both releases' pages", lambda: min(map(scene.releases_seen[seen:].count, ("old", "new"))) >= 5)
         let_them_shop(scene, orders=24)
