@@ -114,7 +114,7 @@ class Browser(Client):
         self.session.cookies.clear()
         page = self.open("sign-in", "/accounts/login/")
         self.post("sign-in", page.url, {"login": self.email, "password": PASSWORD})
-        self.token = self.session.cookies["sessionid"]
+        self.token = self.session.cookies["sessionid"] or ""
 
     def order(self, sale: str, key: str) -> str:
         page = self.open("page", f"/sales/{sale}/buy/?sku={self.scene.sales[sale].skus[0]}&key={key}")

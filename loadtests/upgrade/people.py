@@ -105,7 +105,8 @@ def _upgrade_has_begun(scene: Scene) -> bool:
 
 def newcomer(scene: Scene, email: str) -> None:
     """Signs in afresh, again and again, and uses the session at once."""
-    for kind in itertools.cycle([Browser, App]):
+    kinds: list[type[App | Browser]] = [Browser, App]
+    for kind in itertools.cycle(kinds):
         (client := kind(scene, email)).sign_in()
         client.api("page", "GET", "/orders")
         scene.witness.pause(4)

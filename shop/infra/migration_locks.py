@@ -62,7 +62,8 @@ class LockTogether:
 
 def tables_of(migration: Migration) -> dict[str, str]:
     """With the lock that each needs. Those of `RunSQL` and `RunPython` cannot be known."""
-    pointed_at, altered = {}, {}
+    pointed_at: dict[str, str] = {}
+    altered: dict[str, str] = {}
     for operation in migration.operations:
         fields = [field for _, field in getattr(operation, "fields", ())]
         for field in (*fields, getattr(operation, "field", None)):
