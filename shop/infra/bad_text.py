@@ -13,16 +13,22 @@ def refuse_bad_text(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         if "%00" in request.META.get("QUERY_STRING", "") and not request.path_info.startswith("/api/v1/"):
             return HttpResponseBadRequest("The query has a NUL character.\n", content_type="text/plain")
-        if request.path_info.startswith("/api/auth/") and _has_half_a_character(request.body):
-            return HttpResponseBadRequest("The body has an unpaired surrogate.\n", content_type="text/plain")
+        if request.path_info.startswith("/api/auth/") and (flaw := _flaw_in(request.body)):
+            return HttpResponseBadRequest(f"The body has {flaw}.\n", content_type="text/plain")
         return get_response(request)
 
     return middleware
 
 
-def _has_half_a_character(body: bytes) -> bool:
+def _flaw_in(body: bytes) -> str:
     try:
         json.dumps(json.loads(body), ensure_ascii=False).encode()
-    except (ValueError, RecursionError) as error:
-        return isinstance(error, UnicodeEncodeError)
-    return False
+    except (json.JSONDecodeError, UnicodeDecodeError):
+        pass  # allauth answers these itself.
+    except UnicodeEncodeError:
+        return "an unpaired surrogate"
+    except ValueError:
+        return "a number with too many digits"
+    except RecursionError:
+        return "too many levels of nesting"
+    return ""

@@ -24,6 +24,10 @@ def test_a_request_that_cannot_be_read_is_told_why(scene):
         answer = send(scene, request)
         assert (answer.status, "more than 1000 fields" in answer.text) == (400, True), request.path
 
+    for body, cause in {b"9" * 5000: "too many digits", b"[" * 60_000: "too many levels"}.items():
+        answer = send(scene, Request("POST", "/api/auth/app/v1/auth/login", "stranger", content_type=JSON, body=body))
+        assert (answer.status, cause in answer.text) == (400, True)
+
     as_form_data = Request("POST", "/api/v1/sales/drop/orders", "buyer", fields={"sku": "A"}, content_type=MULTIPART)
     answer = send(scene, as_form_data)
     assert (answer.status, json.loads(answer.text)["errors"]) == (422, {"body": "Must be JSON."})
