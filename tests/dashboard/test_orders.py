@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import uuid
 import zipfile
 from datetime import UTC, datetime, timedelta
@@ -88,6 +89,15 @@ def test_a_lapsed_hold_is_listed_and_exported_as_expired_before_any_job_has_ende
         assert listed(viewer, status__exact=status) == orders
         assert len(rows_of(viewer.get(f"{ORDERS}export/", {"status__exact": status}))) == len(orders)
     assert listed(viewer, status__exact="expired", q=lapsed.customer.email) == [lapsed]
+
+
+@pytest.mark.parametrize("status", ["expired", "cancelled"])
+def test_money_that_came_too_late_shows_in_the_status_which_is_all_that_a_phone_has(viewer, status):
+    sale = make_sale(stock=1)
+    for payment_status, more in {"unpaid": [], "paid": ["Refund owed"], "refunded": ["Refunded"]}.items():
+        order = write_order(sale, status=status, payment_status=payment_status)
+        cell = re.search(r'<td class="field-state">.*?</td>', viewer.get(ORDERS, {"q": order.id}).text)[0]
+        assert re.findall(r">([^<]+)</span>", cell) == [status.capitalize(), *more]
 
 
 def test_pages_have_every_order_once_and_in_order_across_sales(viewer, monkeypatch):

@@ -9,6 +9,8 @@ from tests.support.patience import wait_until
 from tests.support.paying import ADDRESS
 from tests.support.shopper import Shopper
 
+from .test_two_nodes import sign_in
+
 OF_THE_SALE = "sale_id = (SELECT id FROM sales_sale WHERE slug = %s)"
 COLOURS = """
 import io
@@ -110,6 +112,26 @@ def test_a_typed_address_outlasts_the_session_a_new_sign_in_and_the_hold(shop, b
     follow(page, "Order again")
     shopper.press("Buy now")
     expect(page.locator("[name=line1]")).to_have_value("2 Late Lane")
+
+
+def test_a_late_payment_shows_as_refunded_to_its_buyer_and_to_staff_on_a_phone(shop, browser):
+    sale, phone = shop.demo_sale(stock=1, buyers=2), {"viewport": {"width": 390, "height": 800}}
+    order = shop.order(sale, sale.tokens[0]).json()["id"]
+    payment = shop.call("POST", f"/orders/{order}/payments", sale.tokens[0], json={"address": ADDRESS})
+    page = Shopper(browser, shop, sale.tokens[0], **phone).page
+    page.goto(payment.json()["url"])
+    change(shop, "UPDATE orders_order SET expires_at = now() WHERE id = %s", order)
+    wait_until(lambda: shop.order(sale, sale.tokens[1]).ok)
+    page.click("button[value=paid]")
+    wait_until(lambda: shop.call("GET", f"/orders/{order}", sale.tokens[0]).json()["payment_status"] == "refunded")
+
+    page.goto("/orders/")
+    expect(page.locator(".tags .tag")).to_have_text(["Expired", "Refunded"])
+    page.goto(f"/orders/{order}/")
+    says(page, "Your payment has been refunded in full")
+    staff = Shopper(browser, shop, sign_in(shop.url(), "merchant@example.com").cookies["sessionid"], **phone).page
+    staff.goto(f"/admin/orders/order/?q={order}")
+    expect(staff.locator("#result_list .badge:visible")).to_have_text(["Expired", "Refunded"])
 
 
 def test_colours_show_their_own_whole_pictures_and_share_one_limit(shop, browser):

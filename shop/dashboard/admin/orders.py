@@ -15,7 +15,7 @@ from django.utils.html import format_html
 from django.utils.timezone import localdate, localtime
 
 from shop.catalog.money import format_money
-from shop.dashboard.templatetags.merchant import badge
+from shop.dashboard.templatetags.merchant import badge, order_badges
 from shop.infra.refusals import Refusal
 from shop.orders.models import Order
 from shop.orders.steps import CONTESTED
@@ -131,7 +131,7 @@ class OrderAdmin(ReadOnly, admin.ModelAdmin):
     def state(self, order: Order) -> str:
         return format_html(
             "{} {}",
-            badge(order.current_status),
+            order_badges(order),
             badge("disputed") if order.dispute in CONTESTED else badge("test") if order.is_test else "",
         )
 

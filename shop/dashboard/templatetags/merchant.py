@@ -6,6 +6,7 @@ from django.utils.html import format_html
 from shop.catalog.money import format_money
 from shop.dashboard.overview import overview
 from shop.infra.brand import Brand
+from shop.orders.models import Order, PaymentStatus, Status
 
 register = template.Library()
 register.simple_tag(overview)
@@ -20,6 +21,17 @@ def logo_url() -> str:
 @register.filter
 def badge(state: str) -> str:
     return format_html('<span class="badge {}">{}</span>', state, state.capitalize())
+
+
+@register.filter
+def order_badges(order: Order) -> str:
+    """Its status, and what became of money that came after the hold had ended."""
+    status = order.current_status
+    if status not in {Status.CANCELLED, Status.EXPIRED} or order.payment_status == PaymentStatus.UNPAID:
+        return badge(status)
+    if order.payment_status == PaymentStatus.REFUNDED:
+        return format_html("{} {}", badge(status), badge("refunded"))
+    return format_html('{} <span class="badge owed">Refund owed</span>', badge(status))
 
 
 @register.filter
