@@ -4,6 +4,7 @@ import threading
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.models import Group
 from django.contrib.messages import get_messages
 from django.db import transaction
 from django.utils import timezone
@@ -193,6 +194,15 @@ def test_an_old_form_does_not_let_a_blocked_account_back_in(admin_client):
     User.objects.filter(pk=buyer.pk).update(is_active=False)
     form.save()
     assert not User.objects.get(pk=buyer.pk).is_active
+
+
+def test_a_first_role_is_saved_from_the_page_that_showed_another_mistake(admin_client):
+    user, role = make_buyer(), Group.objects.create(name="Packers")
+    page = f"/admin/accounts/user/{user.pk}/change/"
+    refused = admin_client.post(page, form_of(admin_client.get(page)) | {"groups": [role.pk], "user_permissions": [0]})
+    assert refused.status_code == 200
+    assert admin_client.post(page, form_of(refused) | {"is_staff": "on"}).status_code == 302
+    assert list(user.groups.all()) == [role]
 
 
 def test_a_list_price_cannot_fall_under_an_offer_until_its_sale_is_over_nor_the_sale_then_reopen():

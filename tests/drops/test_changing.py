@@ -89,6 +89,13 @@ def test_narrowing_the_countries_under_open_holds_asks_first(manager):
     assert (edit(manager, sale, ships_to=["VN"], narrow_anyway="on"), sale.ships_to) == ({}, ["VN"])
 
 
+def test_the_first_countries_that_are_chosen_are_saved_from_the_page_that_asked(manager):
+    sale = make_sale(stock=9, ships_to=[])
+    buy(make_buyer())
+    asked = manager.post(page_of(sale), form_of(manager.get(page_of(sale))) | {"ships_to": ["US"]})
+    assert (save(manager, sale, form_of(asked) | {"narrow_anyway": "on"}), sale.ships_to) == ({}, ["US"])
+
+
 def test_the_home_page_has_every_sale_and_pictures_the_newest(client):
     variant = make_sale(stock=1).offers.get().variant
     sales = Sale.objects.bulk_create(Sale(name=f"Sale {number}", slug=f"s{number}") for number in range(60))

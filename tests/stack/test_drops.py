@@ -54,6 +54,21 @@ def test_a_draft_is_previewed_and_published_and_a_link_brings_its_code_through_s
     assert not merchant.faults + shopper.faults
 
 
+def test_a_worldwide_sale_is_narrowed_under_a_hold_once_staff_confirm(shop, browser):
+    sale = shop.demo_sale(stock=1, buyers=1)
+    assert shop.order(sale, sale.tokens[0]).ok
+    staff = merchant_at(shop, browser, sale.sale).page
+    staff.get_by_role("link", name="Edit", exact=True).click()
+    staff.get_by_text("Countries and phone").click()
+    staff.select_option("#id_ships_to_from", "US")
+    staff.click("#id_ships_to_add")
+    staff.get_by_role("button", name="Save", exact=True).click()
+    staff.get_by_label("Take these countries out anyway").check()
+    staff.wait_for_load_state()
+    staff.get_by_role("button", name="Save", exact=True).click()
+    expect(staff.locator("#journal")).to_contain_text("from none to US")
+
+
 def test_an_open_page_follows_a_new_address_price_and_hidden_counts(shop, browser):
     sale = shop.demo_sale(stock=7, buyers=1)
     shopper, merchant = Shopper(browser, shop, sale.tokens[0], **PHONE), merchant_at(shop, browser, sale.sale)

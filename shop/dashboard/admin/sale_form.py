@@ -11,6 +11,7 @@ from django.utils.dateformat import format as format_date
 
 from shop.access.codes import plain_code
 from shop.catalog.slugs import slug_of
+from shop.infra.changes_only import KeepsWhatItFirstShowed
 from shop.sales.countries import countries
 from shop.sales.models import Sale
 
@@ -24,6 +25,8 @@ SHORTEST_CODE = 4
 
 class RemembersWhatItShowed(forms.ModelForm):
     """A field counts as changed only if the user changed it, and not if a colleague did while the form was open."""
+
+    bound_field_class = KeepsWhatItFirstShowed
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
