@@ -145,6 +145,15 @@ def test_what_was_chosen_and_left_out_is_said():
     assert "“Amount”" in load(far_along).notes[0]
 
 
+def test_a_wide_export_reprices_what_a_plain_list_brought_and_takes_no_date_for_a_price():
+    load("sku,name,price\nHAT,Wool hat,20\n")
+    others = ",".join(f"Fact {number}" for number in range(20))
+    header = f"ID,Type,SKU,Name,Date sale price starts,{others},Sale price,Regular price\n"
+    notes = load(f"{header}1,simple,HAT,Wool hat,2026-01-01{',' * 20},15,25\n").notes
+    assert catalogue() == [("HAT", "Wool hat", "", "", 2500)]
+    assert "is the column “Regular price”, and not “Sale price”." in notes[0]
+
+
 def test_variations_without_their_parent_are_repriced_and_rename_nothing():
     load(SHAPES["WooCommerce"])
     header = "Type,SKU,Name,Description,Sale price,Regular price,Parent\n"

@@ -38,7 +38,7 @@ SERIES = {
     "trait": "size|colou?r|kích(cỡ|thước)|màu(sắc)?",
     "picture": "(?!.*(alt|label|description|title|caption|path|name)).*(image|picture|photo|thumbnail|assets|media).*",
 }
-ANY_PRICE = "(?!.*(measure|type|view|show|labels?$)).*(price|giá|preis|prix|precio|prezzo|preço|msrp).*"
+ANY_PRICE = "(?!date|.*(measure|type|view|show|labels?$)).*(price|giá|preis|prix|precio|prezzo|preço|msrp).*"
 COST = ".*(cost|wholesale|purchase|buying).*"
 
 _PRICE_IN = re.compile(r"(.+?)[\s_(\[]+(?:in )?([a-z]{3}|[$€£¥₫])[)\]]?")
