@@ -8,11 +8,14 @@ from deploy.local.errors import DevError
 from deploy.local.places import COMMAND
 from deploy.local.stack import user_settings
 from loadtests.management import STRATEGIES
+from loadtests.marathon import __main__ as marathon
 from loadtests.upgrade import __main__ as upgrade
 
 from .catalogue import DRILLS, GUARDS
 from .result import table
 from .running import run
+
+LONG_DRILLS = {"marathon": marathon.main, "upgrade": upgrade.main}
 
 
 def parser() -> argparse.ArgumentParser:
@@ -20,7 +23,8 @@ def parser() -> argparse.ArgumentParser:
     options = argparse.ArgumentParser(
         prog=f"{COMMAND} drill",
         description=f"Start a shop, break one thing in the middle of a sale, and audit it. The drills:\n\n{drills}",
-        epilog=f"`{COMMAND} drill upgrade` moves a running shop from the last release to this code. See its --help.",
+        epilog="`marathon` runs many sales under random faults, and `upgrade` moves a running shop from the last "
+        "release to this code.\nEach has its own --help.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     options.add_argument("names", nargs="*", metavar="NAME", help="all of them, if none is named")
@@ -31,8 +35,8 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: list[str]) -> int:
-    if arguments[:1] == ["upgrade"]:
-        return upgrade.main(arguments[1:])
+    if arguments and arguments[0] in LONG_DRILLS:
+        return LONG_DRILLS[arguments[0]](arguments[1:])
     options = parser().parse_args(arguments)
     if unknown := [name for name in options.names if name not in DRILLS]:
         raise DevError(f"there is no drill named {unknown[0]!r}. Choose from: {', '.join(DRILLS)}.")
