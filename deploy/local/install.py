@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import importlib.util
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -45,7 +46,16 @@ def ensure_installed() -> None:
 def install_from_conda_forge(prefix: Path, pins: list[str]) -> None:
     """Install programs into a folder of their own."""
     script = Path(__file__).with_name("conda_forge.py")
-    _run([sys.executable, script, prefix, CACHE / "conda", *pins], PYTHONPATH=str(INSTALLERS))
+    _run([_lasting_python(), script, prefix, CACHE / "conda", *pins], PYTHONPATH=str(INSTALLERS))
+
+
+def _lasting_python() -> str:
+    """With the project's environment activated, `./dev` runs on the very Python that an install replaces."""
+    if Path(sys.executable).exists():
+        return sys.executable
+    if found := shutil.which("python3"):
+        return found
+    raise InstallFailed("no python3 is on PATH. Add one, and try again.")
 
 
 def _step(what: str, folder: Path, inputs: list[str], install: Callable[[], None]) -> None:

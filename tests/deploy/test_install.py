@@ -29,6 +29,19 @@ def test_a_crash_as_python_shuts_down_does_not_fail_the_install(tmp_path, monkey
     assert (tmp_path / "tools" / "conda-meta").is_dir()
 
 
+def test_an_install_outlasts_the_activated_environment_that_it_has_just_deleted(tmp_path, monkeypatch):
+    (machine := tmp_path / "usr").mkdir()
+    (machine / "python3").symlink_to(sys.executable)
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "venv" / "bin" / "python3"))
+    monkeypatch.setenv("PATH", f"{tmp_path}/venv/bin:{machine}")
+    install.install_from_conda_forge(tmp_path / "tools", [])
+    assert (tmp_path / "tools" / "conda-meta").is_dir()
+
+    (machine / "python3").unlink()
+    with pytest.raises(install.InstallFailed, match="no python3 is on PATH"):
+        install.install_from_conda_forge(tmp_path / "tools", [])
+
+
 def test_an_installer_that_is_killed_names_the_signal(tmp_path, monkeypatch):
     start_python_with("import os; os.kill(os.getpid(), 9)", tmp_path, monkeypatch)
     with pytest.raises(install.InstallFailed, match=r"ended by a signal \(Killed"):
