@@ -28,9 +28,23 @@ def payment_page(request: HttpRequest, reference: str) -> HttpResponse:
 
 
 def forget_charges(payment_ids: list[str]) -> None:
+    if payment_ids:
+        _control("forget", payment_ids=payment_ids)
+
+
+def webhook_failure() -> str | None:
+    """Why the gateway's webhooks do not reach the shop, if they do not."""
+    step_aside()
+    failure: str | None = _control("ping")["failure"]
+    return failure
+
+
+def _control(action: str, **fields: Any) -> Any:
     secret = {"Authorization": f"Bearer {settings.DEMO_GATEWAY_SECRET}"}
-    if payment_ids and _call("POST", "control/forget", json={"payment_ids": payment_ids}, headers=secret).status != 200:
+    answer = _call("POST", f"control/{action}", json=fields, headers=secret)
+    if answer.status != 200:
         raise Unavailable
+    return answer.json()
 
 
 def _call(method: str, path: str, **options: Any) -> urllib3.BaseHTTPResponse:

@@ -20,9 +20,20 @@ from pydantic import ValidationError
 from shop.payments.gateways import GatewayError, get_gateway
 
 from . import clearing, sales
+from .gateway import webhook_failure
 from .real_money import RealShop, refuse_real_money
 
 CLEAR_FOR_SECONDS = 15  # Well within the time that NGINX gives a request.
+
+
+class NoWebhooks(Exception):
+    """Buyers would pay and still lose their holds, and the load test would pass without ever trying a webhook."""
+
+    def __str__(self) -> str:
+        return (
+            f"The gateway's webhooks do not reach {self.args[0]}. Give the gateway a way there, SSL_CERT_FILE for a "
+            "private authority, or another DEMO_GATEWAY_WEBHOOK_URL."
+        )
 
 
 def _call(view: Callable[..., dict[str, Any]]) -> Callable[..., HttpResponse]:
@@ -40,6 +51,8 @@ def _call(view: Callable[..., dict[str, Any]]) -> Callable[..., HttpResponse]:
             return _refusal(422, " ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}." for e in error.errors()))
         except (RealShop, IntegrityError) as error:
             return _refusal(409, str(error))
+        except NoWebhooks as error:
+            return _refusal(424, str(error))
         except GatewayError as error:
             return _refusal(424, f"{error} Is its process running, at the fleet's DEMO_GATEWAY_URL?")
 
@@ -54,6 +67,8 @@ def _refusal(status: int, detail: str) -> HttpResponse:
 def check(request: HttpRequest) -> dict[str, Any]:
     """That the fleet can take a load test."""
     list(get_gateway().charges(since=timezone.now()))
+    if failure := webhook_failure():
+        raise NoWebhooks(failure)
     return {"staging": True}
 
 

@@ -1,6 +1,7 @@
 """docs/staging.md on the VM's layout. The load comes from a process that has only the fleet's address and key."""
 
 import configparser
+import os
 import re
 import secrets
 import shlex
@@ -28,33 +29,52 @@ BANNER = 'id="staging-banner"'
 COUNTED = "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename !~ '^(jobs|outbox)_'"
 
 
+class Gateway:
+    def __init__(self, shop):
+        self.shop, self.port, self.process = shop, free_port(), None
+
+    def start(self, **settings):
+        self.stop()
+        unit = configparser.ConfigParser(interpolation=None)
+        unit.read(ROOT / "deploy" / "staging" / "doorbuster-gateway.service")
+        command = shlex.split(files.in_this_checkout(unit["Service"]["ExecStart"]).replace(":8026", f":{self.port}"))
+        self.process = subprocess.Popen(self.shop._alone(command, **settings), cwd=ROOT)
+        wait_until(answers_http(self.port, "/healthz"), "the gateway")
+
+    def stop(self):
+        if self.process:
+            self.process.terminate()
+            self.process.wait()
+
+
 @pytest.fixture(scope="module")
-def fleet(shop, tmp_path_factory):
-    unit, port = configparser.ConfigParser(interpolation=None), free_port()
-    unit.read(ROOT / "deploy" / "staging" / "doorbuster-gateway.service")
-    command = shlex.split(files.in_this_checkout(unit["Service"]["ExecStart"]).replace(":8026", f":{port}"))
+def gateway(shop):
+    return Gateway(shop)
+
+
+@pytest.fixture(scope="module")
+def fleet(shop, gateway, tmp_path_factory):
     dot_env = shop.folder / ".env"
     before = dot_env.read_text()
     staging = {
         "STAGING_MODE": "on",
         "STAGING_KEY": KEY,
         "STAGING_MAIL_TO": "team@example.com",
-        "DEMO_GATEWAY_URL": f"http://{HOST}:{port}",
+        "DEMO_GATEWAY_URL": f"http://{HOST}:{gateway.port}",
         "DEMO_GATEWAY_DATA": tmp_path_factory.mktemp("gateway"),
         "STRIPE_SECRET_KEY": "",
     }
     shop.supervisor.stop(UNITS)
     dot_env.write_text(before + "".join(f"{name}={value}\n" for name, value in staging.items()))
-    with subprocess.Popen(shop._alone(command), cwd=ROOT) as gateway:
-        try:
-            output(shop.execute(files.command_of("prepare")))
-            shop.start(*UNITS)
-            wait_until(answers_http(port, "/healthz"), "the gateway")
-            yield shop
-        finally:
-            gateway.terminate()
-            shop.supervisor.stop(UNITS)
-            dot_env.write_text(before)
+    try:
+        gateway.start()
+        output(shop.execute(files.command_of("prepare")))
+        shop.start(*UNITS)
+        yield shop
+    finally:
+        gateway.stop()
+        shop.supervisor.stop(UNITS)
+        dot_env.write_text(before)
 
 
 def load(shop, *options, key=KEY):
@@ -89,6 +109,17 @@ def test_no_crowd_is_sent_to_a_shop_that_is_not_staging(shop):
     assert (result.returncode, result.stdout) == (1, "")
     assert "is not in staging mode" in result.stderr
     assert BANNER not in shop.visitor().get(shop.url, timeout=40).text
+
+
+def test_no_crowd_is_sent_while_the_gateways_webhooks_fail(fleet, gateway):
+    gateway.start(SSL_CERT_FILE=os.devnull)
+    try:
+        result = load(fleet, "--buyers=2", "--stock=1", "--seconds=10")
+    finally:
+        gateway.start()
+    assert (result.returncode, result.stdout) == (1, "")
+    assert f"webhooks do not reach {fleet.url}/webhooks/demo (error=SSLError)" in result.stderr
+    assert call(fleet, "check").ok
 
 
 def test_every_page_has_the_banner(fleet):

@@ -97,6 +97,8 @@ class Provider:
             case "POST", "events", event_id, "resend":
                 self.webhooks.send(event_id)
                 return {}
+            case "POST", "ping":
+                return {"failure": self.webhooks.ping()}
             case "POST", "forget":
                 if not isinstance(payment_ids := request.json().get("payment_ids"), list):
                     raise fields.Invalid("payment_ids must be a list.")

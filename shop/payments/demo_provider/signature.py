@@ -5,6 +5,7 @@ import re
 import time
 
 HEADER = "Demo-Signature"
+PING = b'{"ping": true}'  # The body of a webhook that only tries the way to the shop.
 MAX_AGE = 300
 
 

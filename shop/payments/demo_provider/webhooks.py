@@ -48,6 +48,11 @@ class Webhooks:
         with self._doorbell:
             self._doorbell.notify()
 
+    def ping(self) -> str | None:
+        """Send the shop an event with no news, now. Returns what went wrong, if anything."""
+        failure = self._post(signature.PING)
+        return failure and f"{self._url} ({failure})"
+
     def history(self, reference: str) -> list[Row]:
         """A charge's events, oldest first, each with the number of copies that are still on their way."""
         pending = "SELECT count(*) FROM deliveries WHERE event_id = events.id"

@@ -59,6 +59,8 @@ class DemoGateway(Gateway):
         header = CaseInsensitiveMapping(headers).get(signature.HEADER, "")
         try:
             signature.check(body, header, secret=settings.DEMO_GATEWAY_SECRET)
+            if body == signature.PING:
+                return None
             event = json.loads(body)
             return Event(id=event["id"], charge=_charge(event["charge"]))
         except (ValueError, LookupError, TypeError, AttributeError) as error:
