@@ -32,7 +32,8 @@ def put_up(sale: Sale, prices: Mapping[int, int], *, units: int, by: User) -> li
 
 def take_out(offer: Offer, *, by: User) -> None:
     """Delete an offer that nobody has wanted. Withdraw any other for good: its orders stand, and can be paid."""
-    # An order that has its units commits before this returns, and a later one finds none.
+    # An order in flight shares the offer's row before it locks the stock, so the other way round would deadlock.
+    _lock(offer)
     stock = Stock.objects.select_for_update().filter(offer=offer).first()
     if not Offer.objects.filter(IS_WANTED, pk=offer.pk).exists():
         offer.delete()
@@ -41,3 +42,7 @@ def take_out(offer: Offer, *, by: User) -> None:
     offer.save(update_fields=["withdrawn_at"])
     if stock and (free := stock.available + stock.kept):
         adjust_stock(offer=offer, units=-free, reason="Withdrawn from the sale", made_by=by)
+
+
+def _lock(offer: Offer) -> None:
+    list(Offer.objects.select_for_update().filter(pk=offer.pk).values("pk"))

@@ -1,17 +1,19 @@
 """Forms that stay open while a colleague or a shopper changes things, and forms that are sent twice."""
 
 import threading
+from contextlib import nullcontext
 from datetime import timedelta
 
 import pytest
 from django.contrib.auth.models import Group
 from django.contrib.messages import get_messages
-from django.db import transaction
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from shop.accounts.models import User
 from shop.catalog.images import add_image
 from shop.catalog.models import Product, ProductImage, Variant
+from shop.checkout.draft import Draft
 from shop.dashboard import offering
 from shop.dashboard.admin import catalog, catalog_variants, sale_offers
 from shop.infra.refusals import Refusal
@@ -23,6 +25,7 @@ from shop.sales.models import Offer, Sale
 from shop.warehouse.models import ApiKey
 from tests.catalog.files import picture
 from tests.support.forms import form_of
+from tests.support.patience import wait_until
 from tests.support.racing import meanwhile, race
 from tests.support.selling import buy, differences, make_buyer, make_sale, stock_of
 
@@ -95,6 +98,29 @@ def test_an_order_that_arrives_while_the_form_is_being_saved_stands_too(monkeypa
     meanwhile(monkeypatch, sale_offers, "take_out", lambda: buy(buyer))
     assert "withdrawn" in form.save({"offers-0-DELETE": "on"})
     assert (Order.objects.count(), stock_of(), differences()) == (1, (0, 1, 0), [])
+
+
+@pytest.mark.parametrize("control", [False, True])
+def test_an_offer_is_taken_out_while_its_first_order_is_half_written(monkeypatch, settings, admin_user, control):
+    settings.CHECKOUT_STRATEGY = "select_for_update"
+    offer, buyer, is_written, save = make_sale(stock=5).offers.get(), make_buyer(), threading.Event(), Draft.save
+    if control:
+        monkeypatch.setattr(offering, "_lock", lambda offer: None)
+
+    def save_and_linger(draft):
+        save(draft)
+        is_written.set()
+        wait_until(lambda: connection.cursor().execute("SELECT FROM pg_locks WHERE NOT granted").rowcount)
+
+    def take_out():
+        is_written.wait(60)
+        with transaction.atomic():
+            offering.take_out(offer, by=admin_user)
+
+    monkeypatch.setattr(Draft, "save", save_and_linger)
+    with pytest.raises(OperationalError, match="deadlock") if control else nullcontext():
+        race([lambda: buy(buyer), take_out])
+        assert (Offer.objects.get().withdrawn_at is not None, stock_of(), differences()) == (True, (0, 1, 0), [])
 
 
 def test_a_price_typed_for_an_offer_that_a_colleague_withdrew_is_not_saved_and_the_user_is_told():
