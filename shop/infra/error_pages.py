@@ -136,7 +136,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     try:
         len(request.GET)
     except TooManyFieldsSent:  # This page reads the query too.
-        request.GET = QueryDict()  # type: ignore[assignment]
+        request.GET = QueryDict()
     return refusal_page(request, BadRequest(_limit_passed(exception)))
 
 
