@@ -1,7 +1,8 @@
-"""The bucket's objects. The shop never gives a name new content, so only the missing ones are copied."""
+"""The bucket's objects. Only those that are missing or have changed are copied."""
 
 import mimetypes
 from pathlib import Path
+from typing import Any
 
 from botocore.exceptions import BotoCoreError, ClientError
 
@@ -13,12 +14,12 @@ from . import BackupError
 def download(folder: Path) -> int:
     """Returns how many were new. Files that have left the bucket stay, since an older dump may need them."""
     folder.mkdir(exist_ok=True)
-    missing = [name for name, size in _sizes().items() if _size_of(path_of(folder, name)) != size]
+    missing = [name for name, listed in _listing().items() if not _is_copy_of(listed, path_of(folder, name))]
     for name in missing:
         try:
             content = media().get(name)
         except StorageUnavailable:
-            if name in _sizes():
+            if name in _listing():
                 raise
             continue  # It was deleted meanwhile.
         (path := path_of(folder, name)).parent.mkdir(parents=True, exist_ok=True)
@@ -29,7 +30,7 @@ def download(folder: Path) -> int:
 
 def upload(folder: Path) -> int:
     """Returns how many the bucket lacked. It overwrites none."""
-    there = _sizes()
+    there = _listing()
     files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
     missing = sorted(files.keys() - there.keys())
     for name in missing:
@@ -38,9 +39,9 @@ def upload(folder: Path) -> int:
     return len(missing)
 
 
-def _sizes() -> dict[str, int]:
+def _listing() -> dict[str, Any]:
     try:
-        return {each.key: each.size for each in media().bucket.objects.all() if not each.key.endswith("/")}
+        return {each.key: each for each in media().bucket.objects.all() if not each.key.endswith("/")}
     except (BotoCoreError, ClientError) as error:
         raise StorageUnavailable(str(error)) from error
 
@@ -51,5 +52,9 @@ def path_of(folder: Path, name: str) -> Path:
     return folder / name
 
 
-def _size_of(path: Path) -> int | None:
-    return path.stat().st_size if path.is_file() else None
+def _is_copy_of(listed: Any, path: Path) -> bool:
+    """The size is not enough: a FileField gives a deleted file's name to the next upload, which may be anyone's."""
+    if not path.is_file():
+        return False
+    copy = path.stat()
+    return bool(copy.st_size == listed.size and copy.st_mtime >= listed.last_modified.timestamp())

@@ -1,5 +1,7 @@
 """A FileField of one's own. tests/production has one in a real shop, and tests/deploy one behind NGINX."""
 
+import os
+import time
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -7,6 +9,7 @@ import requests
 from django.core.files.base import ContentFile
 from django.core.files.storage import storages
 
+from shop.backups import objects
 from shop.infra.storage import media
 
 pytestmark = pytest.mark.django_db
@@ -24,6 +27,18 @@ def save():
     yield save
     for storage, name in saved:
         storage.delete(name)
+
+
+def test_a_backup_has_the_file_that_took_a_deleted_ones_name(save, tmp_path):
+    name, folder = save("receipts/reused.txt"), tmp_path / "media"
+    objects.download(folder)
+    assert objects.download(folder) == 0
+    os.utime(folder / name, (time.time() - 3600,) * 2)  # The backup was an hour ago.
+
+    media().delete(name)
+    assert media().save(name, ContentFile(b"another")) == name
+    assert objects.download(folder) == 1
+    assert (folder / name).read_bytes() == b"another"
 
 
 def as_a_stranger(key):
