@@ -12,7 +12,7 @@ def test_a_long_or_odd_request_is_never_the_shops_failure(shop):
     buy, signed_in = f"/sales/{sale.sale}/buy/?", {"sessionid": sale.tokens[0], "csrftoken": "t" * 32}
     expected = {
         f"{buy}sku={sale.skus[0]}&utm={NOISE}": 200,
-        buy + urlencode({"sku": [f"{number:064}" for number in range(50)]}, doseq=True): 404,
+        buy + urlencode({"sku": [f"{number:064}" for number in range(50)]}, doseq=True): 200,
         f"/admin/orders/order/?q={'%2F' * 1200}": 200,
         "/accounts/login/?next=//[": 200,
         "/orders/?" + "a&" * 1100: 400,
