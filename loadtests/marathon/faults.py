@@ -8,6 +8,7 @@ from deploy.local.application import WEB_NODES
 from loadtests.drills import faults, sentinel
 from loadtests.drills.scene import Scene
 from loadtests.processes import crash, family, frozen, send, start
+from loadtests.waiting import wait_for
 
 from .history import History
 
@@ -44,7 +45,7 @@ def stopped(name: str) -> Callable[[Scene], None]:
 def redis_failover(scene: Scene) -> None:
     primary, replica = sentinel.roles(scene.stack)
     crash(scene.stack, primary)
-    faults.wait_for("an election", lambda: sentinel.all_follow(scene.stack, replica))
+    wait_for("an election", lambda: sentinel.all_follow(scene.stack, replica))
     start(scene.stack, primary)
 
 

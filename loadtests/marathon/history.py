@@ -25,7 +25,7 @@ class History:
 
     def ask(self, client: requests.Session, about: Told, method: str, url: str, **options: Any) -> Told:
         """Repeat the same request until the answer is a yes or a no. `failures` has the statuses before that."""
-        sent, failures = time.time(), []
+        sent, failures = time.time(), list[int]()
         while True:
             response = None
             with suppress(requests.RequestException):
