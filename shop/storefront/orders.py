@@ -16,6 +16,7 @@ from shop.orders.steps import cancel_order, orders_of
 
 from .basket import return_to_basket
 from .pictures import pictures_of
+from .ways_on import is_still_offered
 
 
 @never_cache
@@ -39,6 +40,8 @@ def cancel(request: SignedIn, order_id: UUID) -> HttpResponse:
         messages.error(request, refusal.message)
         return response
     if order.idempotency_key.startswith("offered:"):  # By a raffle or a waiting list, which has a next in line.
+        return response
+    if not is_still_offered(order):
         return response
     messages.success(request, _("What you had ordered is back in your basket."))
     return return_to_basket(request, response, order)

@@ -27,11 +27,18 @@ def not_in_sale(request: HttpRequest, sale: SaleTerms, names: Sequence[str] = ()
     return render(request, "storefront/not_in_sale.html", {"sale": sale, "names": names}, status=404)
 
 
+def is_still_offered(order: Order) -> bool:
+    """Some of it, whatever the stock."""
+    if order.sale.state == SaleState.ENDED or not order.sale.is_published:
+        return False
+    return order.lines.filter(offer__withdrawn_at=None).exists()
+
+
 def order_again_url(order: Order) -> str | None:
     """For a hold that came to nothing. The address has no key, so the form gets a new one."""
     has_ended = order.current_status in {Status.CANCELLED, Status.EXPIRED}
     if not has_ended or order.payment_status == PaymentStatus.PAID:
         return None
-    if order.sale.state == SaleState.ENDED or order.sale.draws_at or not order.sale.is_published:
+    if order.sale.draws_at or not is_still_offered(order):
         return None
     return buy_url(order.sale.slug, [Wanted(line.sku, line.offer_id, line.quantity) for line in order.lines.all()])

@@ -88,6 +88,21 @@ def test_back_after_the_end_of_a_hold_says_so_and_can_order_again(signed_in, say
     assert ordered() == {"A": 2, "B": 1}
 
 
+@pytest.mark.parametrize("change", ["one withdrawn", "all withdrawn", "ended"])
+def test_a_cancel_promises_another_order_and_fills_the_basket_only_while_something_is_offered(signed_in, change):
+    make_sale(stock={"A": 5, "B": 5}, limit=2)
+    path = send(signed_in, BOTH).url
+    if change == "ended":
+        staff_change(Sale.objects.all(), ends_at=timezone.now())
+    else:
+        for sku in "A" if change == "one withdrawn" else "AB":
+            withdraw(sku)
+    page = signed_in.post(f"{path}cancel/", follow=True).text
+    promises = [words in page for words in ("back in your basket", "You can order again", "Order again")]
+    assert [*promises, "basket" in signed_in.cookies] == [change == "one withdrawn"] * 4
+    assert "No payment has reached us" in page
+
+
 def test_back_finds_the_order_of_an_offer_that_is_since_withdrawn(signed_in):
     make_sale(stock=5)
     path = send(signed_in, BUY).url
