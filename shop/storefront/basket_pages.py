@@ -15,6 +15,7 @@ from redis import RedisError
 
 from shop.accounts.identity import Identity
 from shop.checkout.request import MOST_OF_A_LINE
+from shop.entries.entering import takes_entries
 from shop.infra.refusals import NotSignedIn
 from shop.sales.models import Offer, Sale
 from shop.snapshots.availability import OfferTerms
@@ -25,7 +26,7 @@ from .buy_links import Wanted, buy_url, whole_number
 from .limits import Excess, already_ordered, over_the_limit
 from .pictures import Picture, cached_pictures
 from .sharing import posted_from_a_shared_page
-from .ways_on import entry_url, not_in_sale, takes_entries
+from .ways_on import entry_url, not_in_sale
 
 
 @dataclass(frozen=True)

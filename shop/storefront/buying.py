@@ -20,6 +20,7 @@ from shop.accounts.identity import Identity
 from shop.checkout.placing import place_order
 from shop.checkout.refusals import AllHeld, KeyReused, SoldOut
 from shop.checkout.request import OrderRequest
+from shop.entries.entering import takes_entries
 from shop.infra.error_pages import render_with_refusal
 from shop.infra.refusals import Busy, NotSignedIn, Refusal, Unavailable
 from shop.orders.models import Order, Status
@@ -38,7 +39,7 @@ from .buy_links import LONGEST_QUERY, Wanted, buy_url, key_in, key_of, query_for
 from .holds import may_have_a_hold, own_hold
 from .limits import already_ordered, over_the_limit
 from .pictures import cached_pictures
-from .ways_on import entry_url, not_in_sale, order_again_url, takes_entries
+from .ways_on import entry_url, not_in_sale, order_again_url
 from .words import QUEUE_WORDS
 
 

@@ -5,18 +5,12 @@ from collections.abc import Sequence
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils import timezone
 
 from shop.orders.models import Order, PaymentStatus, Status
-from shop.sales.models import Sale, SaleState
+from shop.sales.models import SaleState
 from shop.snapshots.availability import SaleTerms
 
 from .buy_links import Wanted, buy_url
-
-
-def takes_entries(sale: Sale | SaleTerms) -> bool:
-    """A raffle sells nothing before its draw."""
-    return sale.draws_at is not None and timezone.now() < sale.draws_at
 
 
 def entry_url(slug: str, sku: str) -> str:
