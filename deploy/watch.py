@@ -12,7 +12,8 @@ import psutil
 import watchfiles
 
 ROOT = Path(__file__).resolve().parent.parent
-NOT_RUN_BY_THE_SHOP = {"deploy", "loadtests", "tests", "node_modules"}
+NOT_RUN_BY_THE_SHOP = {"deploy", "tests", "node_modules"}
+NOT_RUN_BY_THE_SHOP.add("loadtests")  # shop-only
 TESTS = ("conftest.py", "tests.py", "test_*.py")
 # With DEBUG on, templates and static files are read anew for each request.
 CODE = watchfiles.PythonFilter(extra_extensions=(".lua", ".sql", ".mo"))

@@ -17,6 +17,7 @@ from shop.demo.people import create_people, sign_in
 from shop.entries.models import State
 from shop.inventory.models import Stock
 from shop.orders.events import Kind
+from shop.orders.models import Order
 from shop.sales.models import Offer, Sale
 from shop.warehouse.models import Webhook
 
@@ -89,10 +90,11 @@ class Backstage:
         self.patiently(step)
 
     def is_still(self, sale_id: int) -> bool:
-        """Whether nothing is held, and nothing is yet to be drawn."""
-        held = Stock.objects.filter(offer__sale=sale_id, held__gt=0)
+        """Whether no hold is running, no unit is on its way to a line, and nothing is yet to be drawn."""
+        held = Order.objects.still_held().filter(sale=sale_id)
+        for_a_line = Stock.objects.filter(offer__sale=sale_id, held__gt=0, waiting__gt=0)
         undrawn = Sale.objects.filter(pk=sale_id, entries__state=State.ENTERED)
-        return self.patiently(lambda: not (undrawn.exists() or held.exists()))
+        return self.patiently(lambda: not any(each.exists() for each in (undrawn, held, for_a_line)))
 
 
 def _options(plan: Plan) -> list[str]:

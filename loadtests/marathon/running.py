@@ -24,7 +24,7 @@ from .staff import Staff
 from .stage import Stage
 
 AT_ONCE = 16
-LONGEST_SALE, SETTLE_SECONDS = 300, 180
+LONGEST_SALE, STUCK_SECONDS, SETTLE_SECONDS = 300, 60, 180
 
 
 class Marathon:
@@ -65,12 +65,12 @@ class Marathon:
             visits = [threads.submit(each.shop) for each in shoppers]
             try:
                 staff.meddle()
-                still = 0
-                while still < 2 and time.time() < began + LONGEST_SALE:
+                still = quiet = 0  # Seconds.
+                while still < 2 and quiet < STUCK_SECONDS and time.time() < began + LONGEST_SALE:
                     self.history.pause(1)
-                    is_quiet = not any(each.is_busy for each in shoppers)
+                    quiet = 0 if any(each.is_busy for each in shoppers) else quiet + 1
                     staff.serve_paid_orders()
-                    still = still + 1 if is_quiet and self.backstage.is_still(stage.made["id"]) else 0
+                    still = still + 1 if quiet and self.backstage.is_still(stage.made["id"]) else 0
                 self.history.note(began, sale=plan.slug, step="selling", came_to_rest=still == 2)
                 staff.control("end")
             finally:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models, transaction
-from django.db.models.expressions import RawSQL
+from django.db.models.expressions import RawSQL  # shop-only
 from django.db.models.functions import Lower
 from django.utils import timezone
 
@@ -28,9 +28,12 @@ class UserManager(BaseUserManager["User"]):
         for holder in self.filter(ABANDONED, email=self.normalize_email(email)):
             holder.give_up_email("unconfirmed")
 
+    # shop-only: begin
     def aliases_of(self, user_id: int) -> models.QuerySet["User"]:
         """The accounts that count as one person with this one, itself included. See shop/checkout/checks.sql."""
         return self.filter(id__in=RawSQL("SELECT unnest(aliases_of(%s))", [user_id]))
+
+    # shop-only: end
 
     def moving_to(self, email: str) -> "User | None":
         """The account that an owner has given this address."""

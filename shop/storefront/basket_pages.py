@@ -151,6 +151,8 @@ def _parcels(basket: Basket) -> tuple[list[Parcel], list[str]]:
 
 def _already_ordered(request: HttpRequest, sale_ids: list[int]) -> dict[int, dict[int, int]]:
     with suppress(NotSignedIn, RedisError):  # The basket works without a session.
-        if sale_ids:
-            return already_ordered(Identity.from_session(request.session).confirm().pk, sale_ids)
+        shopper = Identity.from_session(request.session) if sale_ids else None
+        if shopper and (ordered := already_ordered(shopper.user_id, sale_ids)):
+            shopper.confirm()
+            return ordered
     return {}
