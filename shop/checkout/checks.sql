@@ -1,6 +1,7 @@
 -- The checks that an order makes in its own transaction. They are functions, so that each is planned once.
 -- `migrate` installs them, for old nodes too: one with other arguments is added beside the one that they call.
 -- A plan made while a table was small is kept as it grows, so each turns `enable_seqscan` off.
+-- With an array among a query's values PostgreSQL would plan it anew for each order, unless told by `plan_cache_mode`.
 
 -- Call off the whole transaction, with a code that says why.
 CREATE OR REPLACE FUNCTION refuse(code text) RETURNS void LANGUAGE plpgsql AS $$
@@ -25,7 +26,7 @@ $$;
 -- One order at a time for each person, and only from a session that is still good.
 -- The hash is `User.get_session_auth_hash`.
 CREATE OR REPLACE FUNCTION lock_customer(customer bigint, session_hash text)
-RETURNS void LANGUAGE plpgsql SET enable_seqscan = off AS $$
+RETURNS void LANGUAGE plpgsql SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     accounts bigint[] := aliases_of(customer);
 BEGIN
@@ -39,7 +40,7 @@ $$;
 -- Once the order and its lines are in.
 CREATE OR REPLACE FUNCTION check_order(
     customer bigint, sale bigint, offers bigint[], products bigint[], most bigint, lapse_limit bigint, moment timestamptz
-) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off AS $$
+) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     -- The snapshot may not know yet what staff have done.
     PERFORM refuse(CASE WHEN published_at <= moment THEN 'not_open' ELSE 'not_found' END) FROM sales_sale
@@ -85,7 +86,7 @@ $$;
 -- A hold counts as lapsed by the clock, whether or not its units are back yet. One that its buyer cancelled counts
 -- in full from half its time on, and in proportion before: any fixed threshold could be dodged by cancelling sooner.
 CREATE OR REPLACE FUNCTION lapses_of(accounts bigint[], sale bigint, moment timestamptz)
-RETURNS numeric LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
+RETURNS numeric LANGUAGE plpgsql STABLE SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN (
         SELECT coalesce(sum(least(
@@ -107,14 +108,14 @@ $$;
 -- orders could each miss the other.
 CREATE OR REPLACE FUNCTION check_limit(
     customer bigint, sale bigint, products bigint[], most bigint, moment timestamptz
-) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off AS $$
+) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     accounts bigint[] := aliases_of(customer);
 BEGIN
     PERFORM refuse(CASE WHEN bool_or(o.status = 'held' AND o.expires_at <= moment)
                         THEN 'own_hold_lapsed' ELSE 'limit_reached' END)
-    FROM orders_order o
-    JOIN orders_orderline line ON line.order_id = o.id
+    -- "OFFSET 0" makes it find the lines from the orders, however few there were of either when it was planned.
+    FROM orders_order o, LATERAL (SELECT product_id, quantity FROM orders_orderline WHERE order_id = o.id OFFSET 0) line
     WHERE o.customer_id = ANY(accounts)
       -- "+ 0" rules out the index by sale, which the planner takes for empty when a sale has just opened.
       AND o.sale_id + 0 = sale
