@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from django.db.models import Q, Sum
+from django.db.models import F, Q, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -42,7 +42,9 @@ def over_the_limit(lines: Iterable[tuple[OfferTerms, int]], limit: int | None, o
 
 def already_ordered(customer_id: int, sale_ids: Iterable[int]) -> dict[int, dict[int, int]]:
     """The units that count towards the limit, by sale id and then by product id."""
-    lines = OrderLine.objects.filter(order__customer__in=User.objects.aliases_of(customer_id), order__sale__in=sale_ids)
+    # "+ 0" rules out the index by sale, which the planner takes for empty when a sale has just opened.
+    lines = OrderLine.objects.alias(of_sale=F("order__sale_id") + 0).filter(of_sale__in=sale_ids)
+    lines = lines.filter(order__customer__in=User.objects.aliases_of(customer_id))
     has_lapsed = Q(order__status=Status.HELD, order__expires_at__lte=timezone.now())
     counted = lines.filter(~has_lapsed, order__status__in=COUNTS_TOWARDS_LIMIT)
     ordered: dict[int, dict[int, int]] = defaultdict(dict)
