@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import logging
 import os
 import random
 import shutil
@@ -44,8 +45,9 @@ def main(arguments: list[str]) -> int:
     print(f"marathon of {options.sales} sales, seed {options.seed}", flush=True)
     began = time.monotonic()
     with lifecycle.temporary_stack(SETTINGS | OWN_SETTINGS | GUARDS.get(options.without, {})) as stack:
-        os.environ.update(application.environment(stack), LOG_LEVEL="ERROR")
+        os.environ.update(application.environment(stack))
         django.setup()
+        logging.disable()  # This process meets the outages too.
         from .running import Marathon  # It needs Django.
 
         marathon, findings = Marathon(stack, sales=options.sales, seed=options.seed), ["The drill itself broke."]
@@ -76,6 +78,7 @@ def _summary(evidence: dict[str, Any]) -> list[str]:
         f"Faults: {counted(each['name'] for each in history if each['step'] == 'fault') or 'none'}.",
         f"Requests: {len(repeats):,}, of which {sum(repeats):,} had to be repeated.",
         f"Orders: {counted(each['status'] for each in evidence['orders'])}.",
+        f"Entries: {counted(each['state'] for each in evidence['entries']) or 'none'}.",
         " ".join(f"{kind.title()}: {len(evidence[kind]):,}." for kind in ("charges", "mails", "events")),
     ]
 

@@ -24,7 +24,7 @@ from shop.warehouse.models import Webhook
 from .history import History
 from .plans import Plan
 
-RAFFLE_SECONDS, QUEUE_RATE, TURN_SECONDS = 4, 3, 30
+RAFFLE_SECONDS, QUEUE_RATE, TURN_SECONDS = 8, 3, 30
 
 
 class Backstage:
@@ -48,23 +48,21 @@ class Backstage:
             self.history.pause(1)
 
     def open_sale(self, plan: Plan) -> dict[str, Any]:
-        def make() -> Sale:
+        def make() -> dict[str, Any]:
             with transaction.atomic():
                 if not Sale.objects.filter(slug=plan.slug).exists():
                     create_people(plan.people)
                     _command("demo_sale", *_options(plan))
                     Sale.objects.filter(slug=plan.slug).update(name=f"{plan.slug} {plan.strategy}")
-                return Sale.objects.get(slug=plan.slug)
-
-        sale = self.patiently(make)
-        return self.patiently(
-            lambda: {
+            sale = Sale.objects.get(slug=plan.slug)
+            return {
                 "id": sale.pk,
                 "offers": dict(sale.offers.values_list("variant__sku", "id")),
                 "codes": list(sale.access_codes.order_by("code").values_list("code", flat=True)),
                 "tokens": sign_in([User.objects.get(email=email) for email in plan.people]),
             }
-        )
+
+        return self.patiently(make)  # One step, or a raffle's entries could close while other sales are made.
 
     def owners_session(self) -> str:
         return self.patiently(lambda: sign_in([self.owner])[0])
