@@ -13,7 +13,7 @@ from typing import Any
 import django
 
 from deploy.local import application, lifecycle
-from deploy.local.places import COMMAND, ROOT
+from deploy.local.places import COMMAND, REPORTS
 from deploy.local.stack import Stack
 from deploy.local.supervisor import Supervisor
 from loadtests.drills.running import SETTINGS
@@ -84,7 +84,7 @@ def _summary(evidence: dict[str, Any]) -> list[str]:
 
 
 def _keep(stack: Stack, seed: int, evidence: dict[str, Any], findings: list[str]) -> None:
-    folder = ROOT / "reports" / "drills" / f"marathon-{seed}-{time.strftime('%Y%m%d-%H%M%S')}"
+    folder = REPORTS / "drills" / f"marathon-{seed}-{time.strftime('%Y%m%d-%H%M%S')}"
     shutil.copytree(Supervisor(stack).log("nginx").parent, folder / "logs")
     (folder / "evidence.json").write_text(json.dumps(evidence))
     (folder / "findings.txt").write_text("\n".join([f"seed {seed}", *findings, ""]))
