@@ -1,1 +1,1 @@
-"""The shop. Only the names in docs/public-names.md are public, and a package's `__all__` holds no others."""
+"""The shop. Only the names in docs/upgrading.md are public, and a package's `__all__` holds no others."""

@@ -29,7 +29,8 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SHOP_NAME}] "
 ACCOUNT_SESSION_REMEMBER = True
-# limits.py takes their place. allauth's own live in the cache, and refuse every sign-in while that is down.
+# limits.py takes their place. allauth's own live in the cache, refuse every sign-in while that is down, and send no
+# Retry-After.
 ACCOUNT_RATE_LIMITS = False
 
 ACCOUNT_LOGIN_BY_CODE_ENABLED = ACCOUNT_LOGIN_BY_CODE_SUPPORTS_RESEND = True

@@ -12,10 +12,13 @@ from loadtests import load
 from loadtests.bench.__main__ import BENCHMARKS
 from loadtests.drills import __main__ as drills
 from loadtests.lab.__main__ import LABS
+from loadtests.marathon import __main__ as marathon
 from loadtests.scenarios import SCENARIOS
+from loadtests.upgrade import __main__ as upgrade
 from tests.manual.pages import code, page, text
 
 PAGE = page("docs/commands.md")
+LOAD_TESTING = page("docs/load-testing.md")
 
 
 def documented(first_column, under):
@@ -64,20 +67,17 @@ def test_the_page_has_our_management_commands_with_their_flags():
     assert documented("command", "manage.py") == ours
 
 
-def test_the_page_names_the_scenarios_drills_guards_and_labs():
-    listed = {text(row["of"]): set(code(row["names"])) for row in PAGE.rows("of")}
-    real = {"scenarios": SCENARIOS, "drills": drills.DRILLS, "guards": drills.GUARDS, "labs": LABS}
-    assert listed == {kind: set(names) for kind, names in real.items()}
-
-
-@pytest.mark.parametrize(("name", "column", "real"), [("drills", "drill", drills.DRILLS), ("lab", "lab", LABS)])
-def test_each_drill_and_lab_is_explained_on_its_own_page(name, column, real):
-    assert {text(row[column]) for row in page(f"docs/{name}.md").rows(column)} == real.keys()
+@pytest.mark.parametrize(
+    ("column", "real"),
+    [("drill", drills.DRILLS), ("lab", LABS), ("--without", drills.GUARDS | marathon.GUARDS | upgrade.CONTROLS)],
+)
+def test_each_drill_lab_and_guard_is_explained(column, real):
+    assert {text(row[column]) for row in LOAD_TESTING.rows(column)} == real.keys()
 
 
 def test_each_scenario_is_explained_with_its_size():
     sizes = {
         code(row["--scenario"])[0]: [int(text(row[column]).replace(",", "")) for column in ("units", "buyers")]
-        for row in page("docs/load-testing.md").rows("--scenario")
+        for row in LOAD_TESTING.rows("--scenario")
     }
     assert sizes == {name: [scenario.stock, scenario.buyers] for name, scenario in SCENARIOS.items()}

@@ -17,7 +17,8 @@ from .promises import needs_only
 
 
 def public_names():
-    rows = re.findall(r"(?m)^\| `([\w.]+)` \|([^|]+)\|", (ROOT / "docs/public-names.md").read_text())
+    section = (ROOT / "docs/upgrading.md").read_text().split("\n## Public names\n")[1].split("\n## ")[0]
+    rows = re.findall(r"(?m)^\| `([\w.]+)` \|([^|]+)\|", section)
     return {module: re.findall(r"`(\w+)`", names) for module, names in rows}
 
 
