@@ -21,7 +21,7 @@ QUEUE_ASKS_PER_SECOND = env.whole_number("QUEUE_ASKS_PER_SECOND", 150, most=1_00
 QUEUE_CHALLENGE = env.text("QUEUE_CHALLENGE", "shop.waiting.challenges.proof_of_work.ProofOfWork")
 
 
-# Payment gateways. See docs/gateways.md.
+# Payment gateways. See docs/payments.md.
 
 STAGING_MODE, STAGING_KEY = staging.IS_ON, staging.KEY
 _moves_no_money = env.DEMO_MODE or STAGING_MODE

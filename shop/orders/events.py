@@ -1,4 +1,8 @@
-"""What happened to an order. A step announces it in its own commit, and whoever listens is told."""
+"""What happened to an order. A step announces it in its own commit, and whoever listens is told.
+
+Placing an order is no event, so that checkout pays nothing for listeners. Any other step, or batch of lapsed holds,
+makes one query to look for webhooks.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable

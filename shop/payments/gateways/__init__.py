@@ -1,4 +1,4 @@
-"""The shop's side of a payment provider. See docs/gateways.md."""
+"""The shop's side of a payment provider. See docs/payments.md."""
 
 from .choosing import get_gateway
 from .errors import AmountRefused, BadWebhook, GatewayError, GatewayUnavailable, RefundRefused

@@ -150,6 +150,7 @@ end
 local function put_back_count() return redis.call('ZCOUNT', line, '-inf', state.front) end
 
 -- While one closed page holds up the line, find out which of the next are closed too, and so wait for them all at once.
+-- Each call is four times as long as the number who were absent since the last, so many closed pages clear quickly.
 local function call_the_roll()
   if now - state.rolled_at < OFFER_SECONDS - 2 or terms.available == 0 or room() > 0 then return end
   local is_held_up, late = false, now + OFFER_SECONDS - ROLL_AFTER

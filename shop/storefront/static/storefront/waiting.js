@@ -1,5 +1,5 @@
 // The waiting room. The page works out its place from its ticket and the queue's public numbers, and asks the
-// server only when those say so. See docs/waiting-room.md.
+// server only when those say so. Its position is ticket − serving + back. See docs/waiting-room.md.
 
 import { followSale } from "./live.js";
 import { inBrowser, inTab } from "./memory.js";
