@@ -2,6 +2,9 @@
 
 One hash for each sale holds `sale`, `offer:<sku>` and `level:<sku>`, so that checkout reads only what it needs.
 The scripts that change it also tell the live nodes, at no cost of a round trip.
+
+If Redis loses the keys, or the sale's address changes, each rebuild puts a batch back from the orders. Until all are
+back, every attempt to order costs one more query, by index.
 """
 
 import hashlib
