@@ -1,4 +1,4 @@
-# Redis as a primary, a replica and three Sentinels. See docs/redis.md.
+# Redis as a primary, a replica and three Sentinels. See docs/servers.md.
 #
 #   docker compose -f docker-compose.yml -f deploy/compose/sentinel.yml up
 #

@@ -1,4 +1,4 @@
-"""Clients for Redis, whichever way it is deployed. See docs/redis.md."""
+"""Clients for Redis, whichever way it is deployed. See docs/servers.md."""
 
 from .clients import Script, state_redis
 
