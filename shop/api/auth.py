@@ -14,7 +14,7 @@ class SignedIn(HttpRequest):
     auth: Identity
 
 
-def _identify(request: HttpRequest) -> Identity:
+def identify(request: HttpRequest) -> Identity:
     is_spared = request.resolver_match and request.resolver_match.view_name in settings.VIEWS_WITHOUT_USER_QUERY
     if not (is_spared or request.user.is_authenticated):
         raise NotSignedIn
@@ -26,11 +26,11 @@ class SessionToken(APIKeyHeader):
 
     def authenticate(self, request: HttpRequest, key: str | None) -> Identity:
         """For a cookie too: django-ninja's own CSRF check would give a stranger 403 and not 401."""
-        return _identify(request)
+        return identify(request)
 
 
 class SessionCookie(APIKeyCookie):
     param_name = settings.SESSION_COOKIE_NAME
 
     def authenticate(self, request: HttpRequest, key: str | None) -> Identity:
-        return _identify(request)
+        return identify(request)

@@ -45,7 +45,7 @@ api = Api(
 )
 for kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(kind, problems.handle)  # type: ignore[arg-type]
-for module in (access, entries, orders, payments, queue, sales, staff):
+for module in (orders, queue, sales, payments, entries, access, staff):  # Routes are tried in turn: the busiest first.
     api.add_router("", module.router)
 
 
