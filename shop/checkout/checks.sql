@@ -125,3 +125,19 @@ BEGIN
     HAVING sum(line.quantity) > most;
 END
 $$;
+
+-- What the pages warn of before `check_limit` refuses. A hold that is past its time would make way, so it is left out.
+CREATE OR REPLACE FUNCTION units_ordered(customer bigint, sales bigint[], moment timestamptz)
+RETURNS TABLE (sale bigint, product bigint, units bigint)
+LANGUAGE plpgsql STABLE SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    accounts bigint[] := aliases_of(customer);
+BEGIN
+    RETURN QUERY SELECT o.sale_id, line.product_id, sum(line.quantity)
+    FROM orders_order o, LATERAL (SELECT product_id, quantity FROM orders_orderline WHERE order_id = o.id OFFSET 0) line
+    WHERE o.customer_id = ANY(accounts)
+      AND o.sale_id + 0 = ANY(sales)
+      AND (o.status IN ('paid', 'fulfilled') OR (o.status = 'held' AND o.expires_at > moment))
+    GROUP BY o.sale_id, line.product_id;
+END
+$$;

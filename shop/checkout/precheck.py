@@ -13,7 +13,7 @@ from shop.eligibility.rules import Attempt, Step, ask_rules
 from shop.infra.refusals import Refusal
 from shop.orders.refusals import LimitReached
 from shop.sales.models import SaleState
-from shop.snapshots.availability import Availability, SaleTerms
+from shop.snapshots.availability import Availability, SaleTerms, takes_entries
 from shop.waiting.line import State
 from shop.waiting.refusals import NotAdmitted, NotInQueue, SaleEnded
 from shop.waiting.room import find_place
@@ -32,7 +32,7 @@ def precheck(availability: Availability, request: OrderRequest) -> None:
     sale, quantities, now = availability.sale, request.quantities, timezone.now()
     if reason := NOT_OPEN.get(sale.state(now)):
         raise NotOpen(_(reason))
-    if sale.draws_at and now < sale.draws_at:
+    if takes_entries(sale, now):
         raise NotOpen(_("This sale is a raffle. Enter it for a chance to buy."))
     check_buyer(availability, request)
 

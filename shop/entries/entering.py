@@ -3,7 +3,6 @@
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Literal
 
 from django.db import transaction
@@ -21,8 +20,8 @@ from shop.infra.refusals import Invalid
 from shop.inventory.models import Stock
 from shop.inventory.moving import change_line
 from shop.orders.models import COUNTS_TOWARDS_LIMIT, Status
-from shop.sales.models import Sale, SaleState
-from shop.snapshots.availability import Availability, SaleTerms
+from shop.sales.models import SaleState
+from shop.snapshots.availability import Availability, SaleTerms, takes_entries
 from shop.waiting.eligibility import confirm_eligible
 
 from . import locks, mail
@@ -43,10 +42,6 @@ class Standing:
     @property
     def is_to_be_paid(self) -> bool:
         return self.entry.order is not None and self.entry.order.current_status == Status.HELD
-
-
-def takes_entries(sale: Sale | SaleTerms, now: datetime | None = None) -> bool:
-    return sale.draws_at is not None and (now or timezone.now()) < sale.draws_at
 
 
 def enter(availability: Availability, shopper: Identity, sku: str) -> Entry:

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from shop.sales.models import LONG_AGO, OFFER_SECONDS, SaleState
+from django.utils import timezone
+
+from shop.sales.models import LONG_AGO, OFFER_SECONDS, Sale, SaleState
 
 
 class Level(NamedTuple):
@@ -54,6 +56,11 @@ class SaleTerms:
 
     def has_lapsed_holds(self, now: datetime) -> bool:
         return self.next_lapse is not None and self.next_lapse <= now
+
+
+def takes_entries(sale: Sale | SaleTerms, now: datetime | None = None) -> bool:
+    """Whether it is a raffle that is still to be drawn."""
+    return sale.draws_at is not None and (now or timezone.now()) < sale.draws_at
 
 
 @dataclass(frozen=True)

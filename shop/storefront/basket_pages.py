@@ -1,6 +1,7 @@
 """Filling the basket, which needs no account. An order is for one sale, so each sale in it checks out by itself."""
 
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -8,6 +9,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
@@ -15,11 +17,11 @@ from redis import RedisError
 
 from shop.accounts.identity import Identity
 from shop.checkout.request import MOST_OF_A_LINE
-from shop.entries.entering import takes_entries
 from shop.infra.refusals import NotSignedIn
-from shop.sales.models import Offer, Sale
-from shop.snapshots.availability import OfferTerms
+from shop.sales.models import Offer, OfferQuerySet, Sale
+from shop.snapshots.availability import OfferTerms, takes_entries
 from shop.snapshots.reading import current_availability
+from shop.snapshots.store import NoSuchSale
 
 from .basket import MOST_LINES, Basket, keep_basket, read_basket
 from .buy_links import Wanted, buy_url, whole_number
@@ -127,19 +129,28 @@ def _change(request: HttpRequest) -> HttpResponse:
 
 def _check_out(slug: str, basket: Basket) -> str | None:
     """None if the basket's own page has something to say first."""
-    parcels, _withdrawn = _parcels(basket)
-    parcel = next((each for each in parcels if each.sale.slug == slug), None)
-    parcel = parcel or next((each for each in parcels if slug in each.sale.former_slugs), None)
-    if parcel is None or parcel.check_limit({}).messages or sum(len(each.lines) for each in parcels) < len(basket):
+    try:
+        availability = current_availability(slug)
+    except NoSuchSale:
         return None
-    lines = [Wanted(line.offer.variant.sku, line.offer.id, line.units) for line in parcel.lines]
-    return buy_url(parcel.sale.slug, lines, uuid.uuid4().hex)
+    sale, offers = availability.sale, {sku: offer for sku, offer in availability.offers_in_order if offer.id in basket}
+    excess = over_the_limit(((offer, basket[offer.id]) for offer in offers.values()), sale.limit, {})
+    others = basket.keys() - {offer.id for offer in offers.values()}
+    if not offers or excess.messages or (others and _published(others).on_sale().count() < len(others)):
+        return None
+    return buy_url(
+        sale.slug, [Wanted(sku, offer.id, basket[offer.id]) for sku, offer in offers.items()], uuid.uuid4().hex
+    )
+
+
+def _published(offer_ids: Iterable[int]) -> OfferQuerySet:
+    """Anyone can write an id in the cookie, so a draft's offers are left out."""
+    return Offer.objects.filter(id__in=offer_ids, sale__published_at__lte=timezone.now())
 
 
 def _parcels(basket: Basket) -> tuple[list[Parcel], list[str]]:
-    """And the names of what is withdrawn. Anyone can write an id in the cookie, so a draft's offers are in neither."""
-    offers = Offer.objects.filter(id__in=basket, sale__in=Sale.objects.published())
-    offers = offers.select_related("sale", "stock", "variant__product")
+    """And the names of what is withdrawn."""
+    offers = _published(basket).select_related("sale", "stock", "variant__product")
     on_sale = [offer for offer in offers if offer.withdrawn_at is None]
     parcels: dict[int, Parcel] = {}
     pictures = cached_pictures(offer.id for offer in on_sale)

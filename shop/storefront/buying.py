@@ -20,14 +20,13 @@ from shop.accounts.identity import Identity
 from shop.checkout.placing import place_order
 from shop.checkout.refusals import AllHeld, KeyReused, SoldOut
 from shop.checkout.request import OrderRequest
-from shop.entries.entering import takes_entries
 from shop.infra.error_pages import render_with_refusal
 from shop.infra.refusals import Busy, NotSignedIn, Refusal, Unavailable
 from shop.orders.models import Order, Status
 from shop.orders.refusals import LimitReached
 from shop.orders.steps import orders_of
 from shop.payments.starting import payment_is_in_doubt
-from shop.snapshots.availability import Availability
+from shop.snapshots.availability import Availability, takes_entries
 from shop.snapshots.reading import read_snapshot
 from shop.snapshots.store import key_digest
 from shop.waiting.line import State

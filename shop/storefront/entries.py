@@ -24,7 +24,7 @@ from shop.infra.edge import shared_for_a_second
 from shop.infra.error_pages import render_with_refusal
 from shop.infra.refusals import Busy, Invalid, NotFound, NotSignedIn, Refusal, Unavailable
 from shop.sales.models import Sale, SaleState
-from shop.snapshots.availability import Availability
+from shop.snapshots.availability import Availability, takes_entries
 from shop.snapshots.reading import current_availability, read_snapshot
 
 from .access import ask_for_code
@@ -78,13 +78,13 @@ def _context(request: SignedIn, availability: Availability) -> dict[str, object]
     sale, now = availability.sale, timezone.now()
     standings, state = entering.standings(sale, request.user.pk), sale.state(now)
     draw = public_draw(sale) if sale.draws_at else None
-    takes_entries = entering.takes_entries(sale, now) and not (draw and draw.drawn_at)
+    is_open = takes_entries(sale, now) and not (draw and draw.drawn_at)
     has_list = sale.has_waitlist and (draw is None or draw.drawn_at is not None)
     mine = {each.entry.offer_id for each in standings if each.state == "waiting" or each.is_to_be_paid}
     choices = [
         (sku, offer)
         for sku, offer in availability.offers_in_order
-        if offer.id not in mine and (takes_entries or (has_list and not availability.levels[sku].available))
+        if offer.id not in mine and (is_open or (has_list and not availability.levels[sku].available))
     ]
     asked_for = request.POST.get("sku") or request.GET.get("sku", "")
     if len(choices) > MOST_CHOICES:  # The sale's page is the place to look through them.
@@ -95,8 +95,8 @@ def _context(request: SignedIn, availability: Availability) -> dict[str, object]
         "sale": terms_of_an_offer(sale),
         "sale_state": state,
         "draw": draw,
-        "takes_entries": takes_entries,
-        "has_entered": takes_entries and bool(mine),
+        "takes_entries": is_open,
+        "has_entered": is_open and bool(mine),
         "rows": [(each, pictures.get(each.entry.offer_id), why_over(each.entry)) for each in standings],
         "choices": choices if state == SaleState.OPEN else [],
         "chosen": asked_for if asked_for in dict(choices) else None,

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from django.db.models import F, Q, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from shop.accounts.models import User
-from shop.orders.models import COUNTS_TOWARDS_LIMIT, OrderLine, Status
+from shop.infra.statements import Statement, send
 from shop.snapshots.availability import OfferTerms
+
+UNITS_ORDERED = "SELECT * FROM units_ordered(%s, %s, %s)"  # In shop/checkout/checks.sql.
 
 
 @dataclass
@@ -42,14 +42,7 @@ def over_the_limit(lines: Iterable[tuple[OfferTerms, int]], limit: int | None, o
 
 def already_ordered(customer_id: int, sale_ids: Iterable[int]) -> dict[int, dict[int, int]]:
     """The units that count towards the limit, by sale id and then by product id."""
-    # "+ 0" rules out the index by sale, which the planner takes for empty when a sale has just opened.
-    lines = OrderLine.objects.alias(of_sale=F("order__sale_id") + 0).filter(of_sale__in=sale_ids)
-    lines = lines.filter(order__customer__in=User.objects.aliases_of(customer_id))
-    has_lapsed = Q(order__status=Status.HELD, order__expires_at__lte=timezone.now())
-    counted = lines.filter(~has_lapsed, order__status__in=COUNTS_TOWARDS_LIMIT)
     ordered: dict[int, dict[int, int]] = defaultdict(dict)
-    for sale_id, product_id, units in (
-        counted.order_by().values_list("order__sale", "product").annotate(Sum("quantity"))
-    ):
+    for sale_id, product_id, units in send(Statement(UNITS_ORDERED, [customer_id, list(sale_ids), timezone.now()])):
         ordered[sale_id][product_id] = units
     return ordered

@@ -1,6 +1,6 @@
 from django import template
 
-from shop.entries.entering import takes_entries
+from shop.snapshots.availability import takes_entries
 
 register = template.Library()
 register.filter(takes_entries)
