@@ -1,10 +1,9 @@
 import sys
 from pathlib import Path
-from typing import Any
 
 from django.apps import AppConfig
-from django.db import connections
-from django.db.models.signals import post_migrate
+
+from shop.infra.statements import install_after_migrate
 
 
 class CheckoutConfig(AppConfig):
@@ -13,14 +12,8 @@ class CheckoutConfig(AppConfig):
     def ready(self) -> None:
         from .strategies import UnknownStrategy, get_strategy
 
-        # Django sends this only for apps with models.
-        post_migrate.connect(install_checks, sender=self.apps.get_app_config("orders"))  # type: ignore[union-attr]
+        install_after_migrate(Path(__file__).with_name("checks.sql"), self.apps.get_app_config("orders"))
         try:
             get_strategy()
         except UnknownStrategy as error:
             sys.exit(str(error))  # Now, and not at the first order.
-
-
-def install_checks(*, using: str, **kwargs: Any) -> None:
-    with connections[using].cursor() as cursor:
-        cursor.execute(Path(__file__).with_name("checks.sql").read_text())

@@ -5,11 +5,14 @@ Outside a transaction, PostgreSQL runs them as one and commits by itself: all of
 
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from django.apps import AppConfig
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
 from django.db.models import Field, Model
 from django.db.models.expressions import DatabaseDefault
+from django.db.models.signals import post_migrate
 from psycopg.errors import RaiseException
 
 
@@ -28,6 +31,16 @@ def send(*statements: Statement) -> list[tuple[Any, ...]]:
 def call(function: str, **arguments: Any) -> Statement:
     named = ", ".join(f"{name} => %s" for name in arguments)
     return Statement(f"SELECT FROM {function}({named})", list(arguments.values()))
+
+
+def install_after_migrate(functions: Path, app: AppConfig) -> None:
+    """Run a file of `CREATE OR REPLACE FUNCTION` after every `migrate`. The app must have models."""
+
+    def install(*, using: str, **kwargs: Any) -> None:
+        with connections[using].cursor() as cursor:
+            cursor.execute(functions.read_text())
+
+    post_migrate.connect(install, sender=app, weak=False, dispatch_uid=str(functions))
 
 
 def refused_with(error: DatabaseError) -> str | None:
