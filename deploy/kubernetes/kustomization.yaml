@@ -6,7 +6,7 @@ namespace: doorbuster # deploy/nginx/kubernetes.conf names it too.
 images:
   - name: doorbuster
     newName: registry.example.com/doorbuster
-    newTag: 0.1.0
+    newTag: 0.2.0
 
 resources:
   - namespace.yaml

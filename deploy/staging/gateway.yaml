@@ -17,7 +17,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: main
-          image: registry.example.com/doorbuster:0.1.0
+          image: registry.example.com/doorbuster:0.2.0
           args: [gunicorn, "--config=python:config.gunicorn_gateway", "--bind=0.0.0.0:8026"]
           envFrom:
             - secretRef: {name: shop}

@@ -6,16 +6,19 @@ turns and queues stand as they did, whatever the date.
 
 import base64
 import json
+import mimetypes
 import os
 import re
 import sqlite3
 import subprocess
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
 from django.db import connection
+from packaging.version import Version
 
 from shop.infra.redis import state_redis
 from shop.infra.storage import media
@@ -23,6 +26,10 @@ from tests.support.databases import scratch_database
 
 TAKEN_AT = datetime(2020, 1, 1, tzinfo=UTC)
 GATEWAY_URL = "http://gateway.invalid"
+WEBHOOK_URL = "https://warehouse.invalid/orders"
+RELEASES = sorted(
+    (file.parent for file in Path(__file__).parent.glob("*/database.sql")), key=lambda folder: Version(folder.name)
+)
 LEDGER = "records.sqlite3"
 
 
@@ -42,6 +49,10 @@ def write(folder, *, gateway_url, gateway_data, objects, facts):
     for name, text in files.items():
         text = move_times(text, since=now, to=TAKEN_AT).replace(gateway_url, GATEWAY_URL)
         (folder / name).write_text(text.rstrip() + "\n")
+
+
+def releases_with(fact):
+    return [folder for folder in RELEASES if fact in json.loads((folder / "facts.json").read_text())]
 
 
 class Dump:
@@ -66,7 +77,7 @@ class Dump:
     def load_bucket(self):
         media().ensure_bucket()
         for name, content in json.loads(self.files["bucket.json"]).items():
-            media().put(name, base64.b64decode(content), f"image/{name.rpartition('.')[2]}")
+            media().put(name, base64.b64decode(content), mimetypes.guess_type(name)[0] or "application/octet-stream")
 
 
 def move_times(text, *, since, to):

@@ -1,9 +1,5 @@
 """What a release has stored opens whole under today's code."""
 
-from pathlib import Path
-
-import pytest
-from django.core.management import call_command
 from django.db.models import F
 from django.test import Client
 
@@ -11,7 +7,7 @@ from shop.audit.report import audit
 from shop.catalog.models import ProductImage
 from shop.infra.jobs.models import JobRun
 from shop.infra.jobs.running import run_due_jobs
-from shop.infra.outbox.delivery import deliver_due
+from shop.infra.outbox.delivery import deliver_due, retry
 from shop.infra.outbox.models import OutboxMessage
 from shop.infra.probes.readiness import missing_migrations
 from shop.infra.redis import state_redis
@@ -32,31 +28,6 @@ from tests.warehouse.test_staff_api import Program, new_key
 
 from . import dumps
 
-RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/database.sql"))
-
-
-@pytest.fixture(scope="module", params=RELEASES, ids=lambda folder: folder.name)
-def migrated(request, django_db_blocker):
-    dump = dumps.Dump(request.param)
-    with django_db_blocker.unblock(), dumps.another_database("upgraded"):
-        dump.load_database()
-        call_command("migrate", verbosity=0)
-        yield dump
-
-
-@pytest.fixture
-def facts(migrated):
-    """The upgraded shop, in a copy of this test's own."""
-    with dumps.another_database("upgraded_copy", template="upgraded"):
-        migrated.load_redis()
-        yield migrated.facts
-
-
-@pytest.fixture
-def till(migrated, facts, open_till, tmp_path):
-    migrated.load_gateway(tmp_path)
-    return open_till()
-
 
 def signed_in(token):
     return Client(headers={"X-Session-Token": token})
@@ -76,7 +47,7 @@ def without_additions(now, then):
 
 
 def test_the_first_release_has_its_dump():
-    assert "0.1.0" in [folder.name for folder in RELEASES]
+    assert "0.1.0" in [folder.name for folder in dumps.RELEASES]
 
 
 def test_it_migrates_and_passes_the_audit(facts, till):
@@ -149,13 +120,10 @@ def test_pending_messages_are_delivered(migrated, till, new_objects, mailoutbox)
     migrated.load_bucket()
     pending = OutboxMessage.objects.exclude(state="done")
     mails = {message.arguments["subject"] for message in pending.filter(handler="send_mail")}
-    assert {m.handler for m in pending} >= {
-        "send_mail",
-        "send_refund",
-        "close_page",
-        "resize_image",
-        "audit_sale",
-    }
+    handlers = {message.handler for message in pending}
+    assert handlers >= {"send_mail", "close_page", "resize_image", "audit_sale"}
+    assert handlers & {"send_refund", "make_refund"}
+    retry(pending)  # Some wait for a second attempt.
 
     deliver_due()
 

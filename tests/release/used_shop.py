@@ -14,6 +14,7 @@ from shop.catalog.images import add_image
 from shop.catalog.models import Product
 from shop.dashboard.control import steps
 from shop.dashboard.control.auditing import ask_for_audit
+from shop.dashboard.currency import check_currency
 from shop.infra.jobs.models import JobRun
 from shop.infra.jobs.running import run_due_jobs
 from shop.infra.outbox.delivery import deliver_due
@@ -25,15 +26,20 @@ from shop.payments.refunding import refund_order
 from shop.sales.models import LONGEST_HOLD, LONGEST_TURN, SLOWEST_QUEUE, Sale
 from shop.snapshots import store
 from shop.snapshots.reading import CLOCK_SLACK, read_snapshot
+from shop.waiting.clock import tick
+from tests.dashboard.staff import room
 from tests.support.patience import wait_until
 from tests.support.paying import lapse
 from tests.support.selling import buy, make_sale, verify_email
 
-PASSWORD = "a password for a dump"
+from .people import PASSWORD
+from .used_back_office import run_the_back_office
+from .used_drops import run_drops
 
 
 def use_the_shop(till):
     """Returns what its people know, for a later release to be held to."""
+    check_currency()
     shopper, rival, third, manager = (_account(name) for name in ("shopper", "rival", "third", "manager"))
     User.objects.filter(pk=manager.pk).update(is_staff=True)
     manager.groups.add(Group.objects.get(name="Sale manager"))
@@ -47,6 +53,8 @@ def use_the_shop(till):
     deliver_due()
     wait_until(lambda: run_due_jobs() or JobRun.objects.filter(state="done").exists())
 
+    # No worker runs once the back office is done.
+    back_office, drops = run_the_back_office(till), run_drops(manager)
     held = _leave_work_undone(till, shopper)
     _add_picture("Product B", "blue")
     ask_for_audit(sale, by=manager)
@@ -56,6 +64,7 @@ def use_the_shop(till):
     browser.post("/accounts/login/", {"login": manager.email, "password": PASSWORD})
     api = Client(headers={"X-Session-Token": tokens[shopper]})
     replay, queue = _sell_out(till, shopper), _form_a_queue(tokens.values())
+    assert browser.get(room(sale)).status_code == 200
     report = audit(Sale.objects.all())
     assert report.differences == []
     return {
@@ -67,6 +76,8 @@ def use_the_shop(till):
         "held": str(held.id),
         "replay": replay,
         "queue": queue,
+        "back_office": back_office,
+        "drops": drops,
         "audit": {"orders": report.orders, "units": report.units},
     }
 
@@ -119,6 +130,7 @@ def _form_a_queue(tokens):
     for token in tokens:
         place = Client(headers={"X-Session-Token": token}).post("/api/v1/sales/queued/queue").json()
         places.append({"token": token, "state": place["state"], "position": place["position"]})
+    tick("queued")
     return places
 
 
