@@ -54,7 +54,8 @@ def answer_double_taps(get_response: View) -> View:
         if not _is_an_account_form(request):
             return get_response(request)
         # The body has the form's CSRF token, which differs each time that a page is shown.
-        key = "tap:" + salted_hmac(__name__, request.get_full_path().encode() + request.body).hexdigest()
+        sent = request.get_full_path().encode() + request.body
+        key = "tap:" + salted_hmac(__name__, sent, algorithm="sha256").hexdigest()
         taps, give_up_at = caches["state"], time.monotonic() + TAP_SECONDS
         while not taps.add(key, UNDER_WAY, TAP_SECONDS) and time.monotonic() < give_up_at:
             if isinstance(first := taps.get(key), HttpResponse):

@@ -58,7 +58,7 @@ def total_differences(orders: QuerySet[Order]) -> Iterator[str]:
     for order_id, total, due, size in recounted.filter(~Q(total=F("due")) | Q(size=0)):
         yield f"order {order_id}: its total is {total}, but its {size} lines and adjustments come to {due}"
 
-    priced = orders.exclude(stored_adjustments=None).annotate(named=_adjustments('{"kind": "shipping"}'))
+    priced = orders.filter(stored_adjustments__isnull=False).annotate(named=_adjustments('{"kind": "shipping"}'))
     for order_id, fee, named in priced.exclude(shipping_fee=F("named")).values_list("id", "shipping_fee", "named"):
         yield f"order {order_id}: its shipping fee is {fee}, but its shipping lines come to {named}"
 
