@@ -13,7 +13,8 @@ from .stack import Stack
 
 def test(arguments: list[str]) -> int:
     """tests/settings.py starts the servers."""
-    return run_module("pytest", arguments)
+    # Named, or pytest would look for it only above the files that it is given.
+    return run_module("pytest", [f"--config-file={ROOT / 'pyproject.toml'}", *arguments])
 
 
 def lint(*, fix: bool) -> int:
