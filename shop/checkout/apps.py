@@ -1,7 +1,7 @@
 import sys
 from pathlib import Path
 
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 
 from shop.infra.statements import install_after_migrate
 
@@ -12,7 +12,7 @@ class CheckoutConfig(AppConfig):
     def ready(self) -> None:
         from .strategies import UnknownStrategy, get_strategy
 
-        install_after_migrate(Path(__file__).with_name("checks.sql"), self.apps.get_app_config("orders"))
+        install_after_migrate(Path(__file__).with_name("checks.sql"), apps.get_app_config("orders"))
         try:
             get_strategy()
         except UnknownStrategy as error:
