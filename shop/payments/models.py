@@ -80,7 +80,8 @@ class Payment(models.Model):
     def become(self, state: State) -> None:
         """Only while its order is locked."""
         self.state, self.changed_at = state, timezone.now()
-        self.save(update_fields=["state", "changed_at", "reference", "refund_reason"])
+        # The gateway's answer is stored without that lock, so an empty reference here may be out of date.
+        self.save(update_fields=["state", "changed_at", "refund_reason", *(["reference"] if self.reference else [])])
 
     @property
     def paid_the_order(self) -> bool:

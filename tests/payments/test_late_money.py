@@ -89,6 +89,16 @@ def test_two_tabs_get_one_page_and_one_charge(till):
     assert (len({tab.url for tab in tabs}), till.kept(order), state_of(order)) == (1, 1000, ("paid", "paid"))
 
 
+@pytest.mark.parametrize("state", ["open", "closed"])
+def test_a_reference_that_arrives_while_a_payment_changes_state_is_kept(till, state):
+    make_sale(stock=1)
+    payment = till.start(buy(make_buyer()))
+    read_before_the_gateway_answered = Payment.objects.get()
+    read_before_the_gateway_answered.reference = ""
+    read_before_the_gateway_answered.become(state)
+    assert Payment.objects.values_list("state", "reference").get() == (state, payment.reference)
+
+
 def test_a_second_charge_for_one_order_is_refunded_by_itself(till):
     make_sale(stock=1)
     order = buy(make_buyer())
