@@ -12,7 +12,7 @@ from deploy.local import postgres
 from tests.support.patience import wait_until
 from tests.support.paying import ADDRESS
 
-GOODS = "^(catalog|sales|inventory|orders|payments|pricing|warehouse|dashboard)_"
+GOODS = "^(access|catalog|entries|sales|inventory|orders|payments|pricing|warehouse|dashboard)_"
 
 
 @contextmanager
