@@ -17,6 +17,7 @@ type Told = dict[str, Any]
 class History:
     told: list[Told] = field(default_factory=list)
     over: threading.Event = field(default_factory=threading.Event)
+    has_server_error: bool = False
 
     def note(self, sent: float, **facts: Any) -> Told:
         """It took effect, if at all, between `sent` and `heard`."""
@@ -36,6 +37,7 @@ class History:
                 facts = {"asked": options.get("json"), "status": response.status_code, "answer": answer}
                 return self.note(sent, **about, **facts, failures=failures)
             failures.append(0 if response is None else response.status_code)
+            self.has_server_error |= failures[-1] == 500
             self.pause(1 if response is None else float(response.headers.get("Retry-After", 1)))
 
     def pause(self, seconds: float) -> None:

@@ -25,6 +25,7 @@ from .stage import Stage
 
 AT_ONCE = 16
 LONGEST_SALE, STUCK_SECONDS, SETTLE_SECONDS = 300, 60, 180
+LONGEST_ONCE_FAILED = 40  # A 500 fails the marathon whatever follows, so a stuck sale is not waited out.
 
 
 class Marathon:
@@ -67,6 +68,8 @@ class Marathon:
                 staff.meddle()
                 still = quiet = 0  # Seconds.
                 while still < 2 and quiet < STUCK_SECONDS and time.time() < began + LONGEST_SALE:
+                    if self.history.has_server_error and time.time() > began + LONGEST_ONCE_FAILED:
+                        break
                     self.history.pause(1)
                     quiet = 0 if any(each.is_busy for each in shoppers) else quiet + 1
                     staff.serve_paid_orders()
