@@ -145,12 +145,12 @@ def test_a_page_in_the_draw_learns_its_place_from_the_cache_and_follows_the_sale
     change(shop, sale, "starts_at=now() + timedelta(days=3, hours=1)")
     expect(pages[0].locator("[data-unit=days]")).to_have_text("03")
     change(shop, sale, "starts_at=now()")
-    asks_by_title = {}
-    for page, asked in zip(pages, asks, strict=True):
+    for page in pages:
         expect(page.get_by_text(re.compile(r"number \d of 2|It is your turn"))).to_be_visible()
-        asks_by_title[page.title().split(" · ")[0]] = len(asked)
-    assert asks_by_title.keys() == {"It is your turn", "Number 1", "Number 2"}
-    assert asks_by_title["Number 1"] == asks_by_title["Number 2"] == 0
+    # The one whose turn it is goes on to the buy form, so it may have any title.
+    asks_by_title = {page.title().split(" · ")[0]: len(asked) for page, asked in zip(pages, asks, strict=True)}
+    assert asks_by_title.pop("Number 1") == asks_by_title.pop("Number 2") == 0
+    expect(next(page for page in pages if "Number" not in page.title()).get_by_text("It is your turn")).to_be_visible()
 
     change(shop, sale, "ends_at=now()")
     for page in pages:
