@@ -11,6 +11,7 @@ from shop.accounts.models import MailboxOf, User
 from shop.eligibility.rules import Attempt
 from shop.infra.ratelimits.enforcing import counted_as_a_guess
 from shop.infra.refusals import Refusal
+from shop.sales.gone import refusing_what_is_gone
 from shop.sales.models import Sale
 from shop.snapshots.availability import SaleTerms
 
@@ -56,6 +57,7 @@ def guess_code(request: HttpRequest, sale: SaleTerms, shopper: Identity, text: s
             use_code(sale.id, shopper.confirm(), text)
 
 
+@refusing_what_is_gone()
 def use_code(sale_id: int, customer: User, text: str) -> None:
     code = plain_code(text)
     shared = plain_code(Sale.objects.values_list("shared_code", flat=True).filter(pk=sale_id).first() or "")

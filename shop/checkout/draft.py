@@ -17,6 +17,7 @@ from shop.inventory.models import NEVER_OVERSOLD
 from shop.inventory.moving import OutOfStock
 from shop.orders.models import ONE_ORDER_FOR_A_KEY, Order, OrderLine
 from shop.orders.refusals import LimitReached
+from shop.sales.gone import JUST_WITHDRAWN
 from shop.snapshots.availability import Availability, SaleTerms
 from shop.snapshots.store import NoSuchSale
 from shop.waiting.eligibility import INELIGIBLE
@@ -77,7 +78,7 @@ class Draft:
 
     def _meaning_of(self, error: DatabaseError) -> Exception | None:
         if isinstance(error.__cause__, ForeignKeyViolation) or refused_with(error) == "withdrawn":
-            return NotFound(_("This sale or offer has just been withdrawn."))
+            return NotFound(_(JUST_WITHDRAWN))
         diagnosis = getattr(error.__cause__, "diag", None)
         meanings: dict[str | None, Exception] = {
             "not_signed_in": NotSignedIn(),

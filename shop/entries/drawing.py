@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from shop.infra.refusals import NotFound
 from shop.inventory.moving import change_line
+from shop.sales.gone import refusing_what_is_gone
 from shop.sales.models import Sale, SaleQuerySet
 from shop.snapshots import store
 from shop.snapshots.availability import SaleTerms
@@ -26,6 +27,7 @@ def draw_of(sale_id: int) -> Draw:
     return Draw.objects.get_or_create(sale_id=sale_id)[0]
 
 
+@refusing_what_is_gone()
 def public_draw(sale: SaleTerms) -> Draw:
     if not sale.draws_at:
         raise NotFound

@@ -16,10 +16,11 @@ from shop.checkout.draft import wait_for_orders_in_flight
 from shop.checkout.precheck import NOT_OPEN
 from shop.checkout.refusals import NotOpen
 from shop.eligibility.rules import Attempt, NotAllowed, Step, ask_rules
-from shop.infra.refusals import Invalid
+from shop.infra.refusals import Invalid, NotFound
 from shop.inventory.models import Stock
 from shop.inventory.moving import change_line
 from shop.orders.models import COUNTS_TOWARDS_LIMIT, Status
+from shop.sales.gone import JUST_WITHDRAWN, refusing_what_is_gone
 from shop.sales.models import SaleState
 from shop.snapshots.availability import Availability, SaleTerms, takes_entries
 from shop.waiting.eligibility import confirm_eligible
@@ -44,6 +45,7 @@ class Standing:
         return self.entry.order is not None and self.entry.order.current_status == Status.HELD
 
 
+@refusing_what_is_gone()
 def enter(availability: Availability, shopper: Identity, sku: str) -> Entry:
     """Entering again keeps the place. In a raffle, another SKU takes the first one's place on the same ticket."""
     sale, now = availability.sale, timezone.now()
@@ -91,7 +93,9 @@ def _join_list(sale: SaleTerms, shopper: Identity, offer_id: int) -> Entry:
             raise AlreadyEntered
         locks.share_sale(sale.id)
         # Under this lock a unit comes back either before, to be bought, or after, to be kept. It orders the ids too.
-        if Stock.objects.select_for_update().get(pk=offer_id).available:
+        if (stock := Stock.objects.select_for_update().filter(pk=offer_id).first()) is None:
+            raise NotFound(_(JUST_WITHDRAWN))
+        if stock.available:
             raise InStock
         entry = Entry(sale_id=sale.id, offer_id=offer_id, customer_id=shopper.user_id, state=State.WAITING)
         entry.save()

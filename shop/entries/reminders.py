@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from shop.accounts.models import User
 from shop.infra import outbox
+from shop.sales.gone import refusing_what_is_gone
 from shop.sales.models import Sale, SaleState
 from shop.snapshots.availability import SaleTerms
 from shop.waiting.refusals import EmailNotVerified
@@ -21,6 +22,7 @@ TOO_LATE = timedelta(minutes=5)  # After the opening. It is for those who ask in
 BATCH = 1000
 
 
+@refusing_what_is_gone()
 def ask_for_reminder(sale: SaleTerms, customer: User) -> None:
     if sale.state(timezone.now()) != SaleState.UPCOMING:
         raise AlreadyOpen
