@@ -135,7 +135,7 @@ def lapse_holds(orders: OrderQuerySet, *, wait: bool = True) -> int:
     lapsed = orders.lapsed().order_by("expires_at", "id")
     batch = lapsed.select_for_update(no_key=True, of=["self"], skip_locked=not wait)[:BATCH]
     with transaction.atomic(durable=True):
-        ids = list(batch.values_list("id", flat=True))
+        ids = list(dict.fromkeys(batch.values_list("id", flat=True)))  # A filter on lines gives an order once for each.
         if ids:
             Order.objects.filter(id__in=ids).update(status=Status.EXPIRED)
             announce(Kind.EXPIRED, ids)

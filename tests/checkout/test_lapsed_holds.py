@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from shop.orders import events
 from shop.orders.models import Order
 from shop.snapshots import reading, store
 from tests.support.patience import wait_until
@@ -26,6 +27,15 @@ def test_the_next_buyer_gets_the_unit_of_a_lapsed_hold(strategy, monkeypatch):
     assert buy(make_buyer()).status == "held"
     assert Order.objects.get(id=first.id).status == "expired"
     assert differences() == []
+
+
+def test_a_hold_of_two_offers_that_checkout_takes_back_expires_once(monkeypatch):
+    make_sale(stock={"A": 1, "B": 1}, hold_seconds=1)
+    first, heard = buy(make_buyer(), {"A": 1, "B": 1}), []
+    monkeypatch.setitem(events.WRITERS, events.Kind.EXPIRED, [heard.extend])
+    wait_for_the_lapse(monkeypatch)
+    buy(make_buyer(), {"A": 1, "B": 1})
+    assert [event.order_id for event in heard] == [first.id]
 
 
 def test_a_lapsed_hold_gives_the_limit_back(monkeypatch):
