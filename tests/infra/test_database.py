@@ -3,10 +3,13 @@ import signal
 
 import psycopg
 import pytest
-from django.db import OperationalError, connection
+from django.db import DatabaseError, OperationalError, connection, transaction
 from psycopg_pool import ConnectionPool, PoolTimeout
 
 from shop.infra.database.connections import SUSPECT_AFTER, Connection, check_without_round_trip
+from shop.infra.refusals import Unavailable, as_refusal
+from shop.infra.sockets import has_input
+from tests.support.patience import wait_until
 
 
 def query_after_every_connection_was_cut(check):
@@ -54,3 +57,13 @@ def test_a_node_gives_up_on_one_backend_that_has_hung_and_goes_on_with_another(t
     connection.close()
     with connection.cursor() as cursor:
         assert cursor.execute("SELECT 1").fetchone() == (1,)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_transaction_that_postgresql_ended_for_idling_is_an_outage_and_no_bug():
+    with pytest.raises(DatabaseError) as raised, transaction.atomic(), connection.cursor() as cursor:  # noqa: PT012
+        cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 10")
+        wait_until(lambda: has_input(connection.connection.fileno()))
+        cursor.execute("SELECT 1")
+    assert "idle-in-transaction" in str(raised.value)
+    assert isinstance(as_refusal(raised.value), Unavailable)

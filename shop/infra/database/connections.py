@@ -5,7 +5,7 @@ import time
 from typing import Any, Self
 
 import psycopg
-from psycopg.errors import ReadOnlySqlTransaction, _WaitTimeout
+from psycopg.errors import IdleInTransactionSessionTimeout, ReadOnlySqlTransaction, _WaitTimeout
 from psycopg_pool import ConnectionPool
 
 from shop.infra.sockets import has_input
@@ -49,6 +49,8 @@ class Connection(psycopg.Connection[Any]):
         except ReadOnlySqlTransaction as error:
             leave_server(self)
             raise psycopg.OperationalError(f"PostgreSQL takes no writes: {error}") from error
+        except IdleInTransactionSessionTimeout as error:  # This process was frozen or starved, which is no bug.
+            raise psycopg.OperationalError(f"PostgreSQL ended the transaction: {error}") from error
 
     def _wait_while_the_server_answers(self, gen: Any) -> Any:
         give_up_at, server = time.monotonic() + self.longest_wait, server_at(self._options)
