@@ -13,7 +13,7 @@ from .fleet import Fleet
 from .management import Management
 from .scenarios import SCENARIOS
 
-BAD_ENDINGS = {"crashed", "got no answer"}
+BAD_ENDINGS = {"crashed", "gave up retrying"}
 REFUSED = {"sold_out", "all_held"}
 
 
@@ -69,6 +69,8 @@ class Director:
         left = re.search(r"Units: (\d+) available", audit.stdout)
         if stranded := bool(left and int(left[1]) and REFUSED & set(self.endings)):
             print("Buyers were refused although units are left.")
+        if failures:
+            print("Requests failed. If they are 503s, this machine is too busy for the crowd: try fewer --buyers.")
         if audit.returncode or failures or stranded or not self.orders or BAD_ENDINGS & set(self.endings):
             self.environment.process_exit_code = 1
         self.awaits_verdict = False

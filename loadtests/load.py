@@ -5,12 +5,12 @@ import html
 import os
 import subprocess
 import sys
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
 
 from config import env_file
 from config.cores import usable_cores
-from deploy.local import application, lifecycle
+from deploy.local import application, interrupts, lifecycle
 from deploy.local.errors import DevError
 from deploy.local.places import COMMAND, REPORTS, ROOT
 from deploy.local.ports import HOST
@@ -65,9 +65,8 @@ def locust_command(options: argparse.Namespace, url: str) -> list[str]:
 
 def run_locust(options: argparse.Namespace, for_locust: list[str], url: str, environment: dict[str, str]) -> int:
     locust = subprocess.Popen([*locust_command(options, url), *for_locust], cwd=ROOT, env=environment)
-    with suppress(KeyboardInterrupt):  # Locust hears Ctrl-C too, and still audits.
-        locust.wait()
-    return locust.wait()
+    interrupts.listen()
+    return interrupts.wait_for(locust)  # Interrupted, it still audits.
 
 
 def run_midnight(options: argparse.Namespace, site: Site, gateway: Site, shop: Management | Fleet) -> int:
@@ -87,7 +86,7 @@ def run_midnight(options: argparse.Namespace, site: Site, gateway: Site, shop: M
 def connection_budget(stack: Stack) -> int:
     workers = stack.settings.get("WEB_CONCURRENCY", str(usable_cores()))
     pool = stack.settings.get("DATABASE_POOL_SIZE") or int(stack.settings.get("WEB_THREADS", "4")) + 2
-    return len(application.WEB_NODES) * int(workers) * int(pool)
+    return len(application.WEB_NODES) * int(workers) * (int(pool) + 1)  # One asks a slow server if it is there.
 
 
 def load_local_shop(options: argparse.Namespace, for_locust: list[str]) -> int:

@@ -79,4 +79,4 @@ class Visitor:
             if status in fine:
                 return response
             self.pause(float((response.headers or {}).get("Retry-After", 1)))
-        raise GaveUp("got no answer")
+        raise GaveUp("gave up retrying")

@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shlex
-import signal
 import subprocess
 import sys
 import time
@@ -165,13 +164,7 @@ def run_module(module: str, arguments: list[str]) -> int:
     with lifecycle.watching_temporary_stacks() as watch:
         command = [sys.executable, "-P", "-m", module, *arguments]
         folder = ROOT if IS_CLONE else None  # A path in the arguments must not lead into the package.
-        process = subprocess.Popen(command, cwd=folder, env={**os.environ, **watch})
-        try:
-            return process.wait()
-        except KeyboardInterrupt as interrupt:
-            if not interrupts.came_from_the_terminal(interrupt):
-                process.send_signal(signal.SIGINT)
-            return process.wait()
+        return interrupts.wait_for(subprocess.Popen(command, cwd=folder, env={**os.environ, **watch}))
 
 
 def _state(process: dict[str, Any], program: Program) -> str:

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import subprocess
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -32,7 +33,17 @@ def held_back() -> Iterator[None]:
             signal.raise_signal(caught[0])
 
 
-def came_from_the_terminal(interrupt: KeyboardInterrupt) -> bool:
+def wait_for(child: subprocess.Popen[bytes]) -> int:
+    """Its exit status. An interrupt reaches it too, and it gets the time to stop what it started."""
+    try:
+        return child.wait()
+    except KeyboardInterrupt as interrupt:
+        if not _came_from_the_terminal(interrupt):
+            child.send_signal(signal.SIGINT)
+        return child.wait()
+
+
+def _came_from_the_terminal(interrupt: KeyboardInterrupt) -> bool:
     """If so, our children have had it too."""
     try:
         with Path("/dev/tty").open("rb") as terminal:
