@@ -57,7 +57,9 @@ class SaleForm(RemembersWhatItShowed):
         widget=FilteredSelectMultiple("countries", is_stacked=False),
     )
     kind = forms.ChoiceField(
-        choices=Kind.choices, required=False, help_text="A waiting room lets a crowd in at a steady rate."
+        choices=Kind.choices,
+        required=False,
+        help_text="A waiting room lets a crowd in at a steady rate. A raffle draws its winners from those who enter.",
     )
     draws_at = forms.DateTimeField(
         widget=MomentInput, required=False, help_text="Shoppers enter from the start until then."
