@@ -1,1 +1,1 @@
-"""How many workers a crowd needs, by queueing theory. See docs/capacity.md."""
+"""How many workers a crowd needs, by queueing theory. See docs/performance.md."""

@@ -12,7 +12,7 @@ FIELDS = LoadQuestion.base_fields | CrowdQuestion.base_fields
 
 
 class Command(BaseCommand):
-    help = "Say how a fleet fares under a load. With --shoppers, say what fleet a crowd needs. See docs/capacity.md."
+    help = "Say how a fleet fares under a load. With --shoppers, say what fleet a crowd needs. See docs/performance.md."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
