@@ -9,6 +9,8 @@ from django.db.models.expressions import RawSQL  # shop-only
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from shop.infra.compiled import compiled_rows
+
 ABANDONED = models.Q(last_login=None, password__startswith="!", is_staff=False, emailaddress__verified=False)
 
 
@@ -90,7 +92,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     @property
     def is_confirmed(self) -> bool:
-        return bool(self.emails.filter(email=self.email, verified=True).exists())
+        return bool(_confirmed(user_id=self.pk, email=self.email))
 
     @property
     def mailbox(self) -> str:
@@ -120,6 +122,11 @@ class User(AbstractBaseUser, PermissionsMixin):
     def get_session_auth_hash(self) -> str:
         """A new password ends every session. PostgreSQL can work this out too, so checkout needs no query for it."""
         return hashlib.sha256(self.password.encode()).hexdigest()
+
+
+@compiled_rows
+def _confirmed(*, user_id: int, email: str) -> models.QuerySet[User, tuple[int]]:
+    return User.objects.filter(id=user_id, emailaddress__email=email, emailaddress__verified=True).values_list("id")
 
 
 class FormerMailbox(models.Model):

@@ -17,14 +17,15 @@ class Brand:
     name: str
     colour: str
     banner_colour: str
+    logo: str = ""
 
     @classmethod
     def current(cls) -> "Brand":
-        return cls(settings.SHOP_NAME, settings.SHOP_COLOUR, settings.SHOP_BANNER_COLOUR)
+        return cls(settings.SHOP_NAME, settings.SHOP_COLOUR, settings.SHOP_BANNER_COLOUR, settings.SHOP_LOGO)
 
     @property
     def logo_url(self) -> str:
-        return static(settings.SHOP_LOGO) if settings.SHOP_LOGO else reverse("brand_logo")
+        return static(self.logo) if self.logo else reverse("brand_logo")
 
     @property
     def on_colour(self) -> str:

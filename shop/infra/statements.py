@@ -3,7 +3,7 @@
 Outside a transaction, PostgreSQL runs them as one and commits by itself: all of them happen, or none.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -46,6 +46,23 @@ def install_after_migrate(functions: Path, app: AppConfig) -> None:
 def refused_with(error: DatabaseError) -> str | None:
     """The message that an SQL function raised, if that is what went wrong."""
     return error.__cause__.diag.message_primary if isinstance(error.__cause__, RaiseException) else None
+
+
+def update(row: Model, names: Iterable[str]) -> Statement:
+    """As `save(update_fields=names)`, with no signal."""
+    database, options = connections[DEFAULT_DB_ALIAS], row._meta
+    fields: list[Any] = [*map(options.get_field, names), options.pk]
+    *changes, key = (f'"{field.column}" = %s' for field in fields)
+    params = [field.get_db_prep_save(field.pre_save(row, add=False), database) for field in fields]
+    return Statement(f'UPDATE "{options.db_table}" SET {", ".join(changes)} WHERE {key}', params)
+
+
+def upsert(row: Model, names: Iterable[str]) -> Statement:
+    """If its primary key is taken, these fields of that row change."""
+    (sql, params), options = insert([row]), row._meta
+    fields: list[Any] = [*map(options.get_field, names)]
+    changes = ", ".join(f'"{field.column}" = EXCLUDED."{field.column}"' for field in fields)
+    return Statement(f'{sql} ON CONFLICT ("{options.pk.column}") DO UPDATE SET {changes}', params)
 
 
 def insert(objects: Sequence[Model]) -> Statement:

@@ -3,20 +3,21 @@
 from collections.abc import Callable
 from uuid import UUID, uuid4
 
-from django.db import DatabaseError, transaction
-from django.db.models import Q
+from django.db import DatabaseError, connection, transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from shop.accounts.models import User
+from shop.infra.compiled import compiled
 from shop.infra.refusals import NotFound, Refusal
 from shop.infra.statements import Statement, call, refused_with, send
 from shop.inventory.moving import OutOfStock, move_units
 
 from . import mail  # noqa: F401  It listens.
 from .events import Kind, announce
-from .models import Dispute, Order, OrderQuerySet, PaymentStatus, Status, units_of
+from .models import Dispute, Order, OrderLine, OrderQuerySet, PaymentStatus, Status, units_of
 from .refusals import WrongState
 from .tracking import NO_TRACKING, Tracking
 
@@ -55,18 +56,40 @@ def with_current_status(orders: OrderQuerySet, status: str) -> OrderQuerySet:
 
 def find_order(*, order_id: UUID, customer_id: int) -> Order:
     """Someone else's order looks the same as one that does not exist."""
-    try:
-        return Order.objects.select_related("sale", "address").get(id=order_id, customer_id=customer_id)
-    except Order.DoesNotExist:
-        raise NotFound(_("You have no such order.")) from None
+    if not (found := _own_order(order_id=order_id, customer_id=customer_id)):
+        raise NotFound(_("You have no such order."))
+    return found[0]
+
+
+@compiled(Order, "sale", "address")
+def _own_order(*, order_id: UUID, customer_id: int) -> OrderQuerySet:
+    return Order.objects.filter(id=order_id, customer=customer_id)
+
+
+@compiled(OrderLine)
+def lines_of(*, order_id: UUID) -> QuerySet[OrderLine]:
+    return OrderLine.objects.filter(order=order_id)
 
 
 def lock_order(order_id: UUID) -> Order:
     """Lock the customer, then the order, until the transaction ends. The lock order is in docs/locks.md."""
-    customer = User.objects.select_for_update(no_key=True, of=["self"]).get(orders=order_id)
-    order = Order.objects.select_for_update(no_key=True).get(id=order_id)
-    order.customer = customer
+    if not connection.in_atomic_block:
+        raise transaction.TransactionManagementError("An order can be locked only inside `atomic`.")
+    if not (customers := _lock_customer(order_id=order_id)):
+        raise Order.DoesNotExist
+    [order] = _lock_row(order_id=order_id)
+    [order.customer] = customers
     return order
+
+
+@compiled(User)
+def _lock_customer(*, order_id: UUID) -> QuerySet[User]:
+    return User.objects.select_for_update(no_key=True, of=["self"]).filter(orders=order_id)
+
+
+@compiled(Order)
+def _lock_row(*, order_id: UUID) -> OrderQuerySet:
+    return Order.objects.select_for_update(no_key=True).filter(id=order_id)
 
 
 class CannotBePaid(Exception):

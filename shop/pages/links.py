@@ -1,11 +1,14 @@
 """Only a page that has been written is linked."""
 
+from functools import lru_cache
+
 from django.conf import settings
 from django.core.cache import cache
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.urls import reverse
-from django.utils.translation import gettext_noop
+from django.utils.translation import get_language, gettext_noop
 
+from shop.infra.compiled import compiled_rows
 from shop.infra.refusals import Refusal
 
 from .models import VERSIONS_CACHE_KEY, Kind, Page, PageVersion
@@ -29,7 +32,12 @@ def written_pages() -> set[str]:
 def links(written: set[str] | str = "") -> list[tuple[str, str]]:
     """Titles and paths, with no SQL. A template that was not given `written` passes an empty string."""
     known = written if isinstance(written, set) else cache.get(CACHE_KEY) or ()
-    return [(str(kind.label), reverse("page", args=[kind])) for kind in Kind if kind in known]
+    return _links_to(frozenset(known), get_language())
+
+
+@lru_cache
+def _links_to(kinds: frozenset[str], language: str) -> list[tuple[str, str]]:
+    return [(str(kind.label), reverse("page", args=[kind])) for kind in Kind if kind in kinds]
 
 
 def links_for_mail(terms: PageVersion | None = None) -> list[tuple[str, str]]:
@@ -50,4 +58,9 @@ def recent_versions() -> dict[str, int]:
 
 
 def current_terms_id() -> int | None:
-    return PageVersion.objects.filter(kind=Kind.TERMS).values_list("id", flat=True).last()
+    return next((terms_id for (terms_id,) in _newest_terms()), None)
+
+
+@compiled_rows
+def _newest_terms() -> QuerySet[PageVersion, tuple[int]]:
+    return PageVersion.objects.filter(kind=Kind.TERMS).order_by("-id").values_list("id")[:1]

@@ -1,5 +1,8 @@
 """Send a buyer to the gateway, and take them back."""
 
+from datetime import datetime
+from uuid import UUID
+
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
@@ -9,6 +12,8 @@ from django.utils.translation import gettext as _
 
 from shop.catalog.money import format_money
 from shop.infra import outbox
+from shop.infra.compiled import compiled, compiled_rows
+from shop.infra.statements import insert, send, update
 from shop.orders.models import Address, Order, OrderLine, Status
 from shop.orders.refusals import WrongState
 from shop.orders.steps import lock_order, pay_order
@@ -93,9 +98,10 @@ def _check_minimum(order: Order) -> None:
 
 def _page_that_still_fits(order: Order, lines: list[Line]) -> Payment | None:
     """Any other is closed."""
-    payment = order.payments.filter(state=State.OPEN).first()
-    if payment is None:
+    if not (found := _open_payment(order_id=order.id)):
         return None
+    [payment] = found
+    payment.order = order
     # Another country can keep the total and change the tax within it. Names are passed over: they follow the language.
     has_other_lines = payment.lines and [line[1] for line in payment.lines] != [x.amount for x in lines]
     if payment.amount != order.total or has_other_lines or not payment.is_known_to(get_gateway()):
@@ -103,6 +109,11 @@ def _page_that_still_fits(order: Order, lines: list[Line]) -> Payment | None:
         return None
     payment.become(State.OPEN)  # The buyer is back, so reconciliation watches it closely again.
     return payment
+
+
+@compiled(Payment)
+def _open_payment(*, order_id: UUID) -> QuerySet[Payment]:
+    return Payment.objects.filter(order=order_id, state=State.OPEN)
 
 
 def _named(order: Order, lines: list[OrderLine]) -> list[Line]:
@@ -115,7 +126,8 @@ def _named(order: Order, lines: list[OrderLine]) -> list[Line]:
 
 def _new_payment(order: Order, lines: list[Line]) -> Payment:
     gateway = get_gateway()
-    return order.payments.create(
+    payment = Payment(
+        order=order,
         gateway=gateway.name,
         is_test=gateway.is_test,
         amount=order.total,
@@ -124,6 +136,8 @@ def _new_payment(order: Order, lines: list[Line]) -> Payment:
         lines=lines,
         in_doubt=True,
     )
+    send(insert([payment]))
+    return payment
 
 
 def _open_page(order: Order, payment: Payment) -> str:
@@ -139,15 +153,20 @@ def _open_page(order: Order, payment: Payment) -> str:
         lines=tuple(Line(*line) for line in payment.lines or ()),
     )
     charge = _start(request)
-    # Not the state: a webhook may have come first.
-    (its_row := Payment.objects.filter(id=payment.id)).update(reference=charge.reference, url=charge.url)
-    state, order.status, order.expires_at = its_row.values_list("state", "order__status", "order__expires_at").get()
+    payment.reference, payment.url = charge.reference, charge.url
+    send(update(payment, ["reference", "url"]))  # Not the state: a webhook may have come first.
+    [(state, order.status, order.expires_at)] = _standing_of(payment_id=payment.id)
     status = order.current_status
     if status in {Status.CANCELLED, Status.EXPIRED} or state == State.CLOSED:
         # The hold ended or the total changed during a slow call, when there was no page to close yet.
         outbox.enqueue(close_page, key=f"close-late:{payment.id}", payment_id=str(payment.id))
         raise TotalChanged if status == Status.HELD else WrongState(status, "paid for")
     return charge.url or request.return_url  # It has no page if it was paid meanwhile.
+
+
+@compiled_rows
+def _standing_of(*, payment_id: UUID) -> QuerySet[Payment, tuple[str, str, datetime]]:
+    return Payment.objects.filter(id=payment_id).values_list("state", "order__status", "order__expires_at")
 
 
 def _start(request: PaymentRequest) -> Charge:

@@ -1,5 +1,8 @@
 from collections.abc import Iterable, Iterator
 
+from django.db.models import QuerySet
+
+from shop.infra.compiled import compiled
 from shop.orders.models import SHIPPING
 
 from .bills import Adjustment, Bill, Kind
@@ -8,10 +11,15 @@ from .models import ShippingRate
 
 def charge_shipping(bill: Bill) -> Iterator[Adjustment]:
     fee = bill.flat_shipping_fee
-    if rate := rate_to(bill.address.country, ShippingRate.objects.of_sale(bill.order.sale_id)):
+    if rate := rate_to(bill.address.country, _rates_of(sale_id=bill.order.sale_id)):
         bill.check_currency()
         fee = 0 if rate.free_from is not None and bill.goods >= rate.free_from else rate.fee
     yield Adjustment(SHIPPING, fee, Kind.SHIPPING)
+
+
+@compiled(ShippingRate)
+def _rates_of(*, sale_id: int) -> QuerySet[ShippingRate]:
+    return ShippingRate.objects.of_sale(sale_id)
 
 
 def rate_to(country: str, rates: Iterable[ShippingRate]) -> ShippingRate | None:

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+from django.db.models import QuerySet
+
+from shop.infra.compiled import compiled
 from shop.orders.sums import DELIVERY, fraction_of, share_out
 
 from .bills import Adjustment, Bill, Kind
@@ -34,10 +37,14 @@ def charge_tax(bill: Bill) -> Iterator[Adjustment]:
 
 def _rates_for(bill: Bill) -> list[TaxRate]:
     """Those that fit best: a sale's own before the shop's, and then a region's before its country's."""
-    address = bill.address
-    rates = TaxRate.objects.of_sale(bill.order.sale_id).filter(country=address.country, region__in=["", address.region])
+    rates = _rates_in(sale_id=bill.order.sale_id, country=bill.address.country, region=bill.address.region)
     best = min(map(_distance, rates), default=None)
     return [rate for rate in rates if _distance(rate) == best]
+
+
+@compiled(TaxRate)
+def _rates_in(*, sale_id: int, country: str, region: str) -> QuerySet[TaxRate]:
+    return TaxRate.objects.of_sale(sale_id).filter(country=country, region__in=["", region])
 
 
 def _distance(rate: TaxRate) -> tuple[bool, bool]:

@@ -7,7 +7,9 @@ from dataclasses import asdict
 from django.utils.translation import gettext_noop
 
 from shop.infra.refusals import Refusal
+from shop.infra.statements import send, update, upsert
 from shop.orders.models import ADDRESS_FIELDS, Address, Order
+from shop.orders.steps import lines_of
 
 from .bills import Bill, draw_up_bill
 from .discounts import find_code, take_use
@@ -26,15 +28,11 @@ def price_order(
 ) -> Bill:
     """Save a locked, held order's address and what it then costs. With no code given, it keeps the one it has."""
     code = find_code(order, discount_code)
-    bill = draw_up_bill(order, list(order.lines.all()), address, code)
+    bill = draw_up_bill(order, lines_of(order_id=order.id), address, code)
     address.order = order
-    # One statement, whether or not the order has an address already.
-    Address.objects.bulk_create(
-        [address], update_conflicts=True, update_fields=[*ADDRESS_FIELDS], unique_fields=["order"]
-    )
     had_code, order.discount_code = order.discount_code, code.code if code else ""
     enter_bill(order, bill)
-    order.save(update_fields=[*PRICED, "discount_code", *also_save])
+    send(upsert(address, ADDRESS_FIELDS), update(order, [*PRICED, "discount_code", *also_save]))
     if code:  # Last, since everyone with this code waits for its lock.
         take_use(order, code)
     elif had_code:

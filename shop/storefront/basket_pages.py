@@ -1,9 +1,10 @@
 """Filling the basket, which needs no account. An order is for one sale, so each sale in it checks out by itself."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -17,6 +18,7 @@ from redis import RedisError
 
 from shop.accounts.identity import Identity
 from shop.checkout.request import MOST_OF_A_LINE
+from shop.infra.compiled import compiled, each_of
 from shop.infra.refusals import NotSignedIn
 from shop.sales.models import Offer, OfferQuerySet, Sale
 from shop.snapshots.availability import OfferTerms, takes_entries
@@ -136,21 +138,26 @@ def _check_out(slug: str, basket: Basket) -> str | None:
     sale, offers = availability.sale, {sku: offer for sku, offer in availability.offers_in_order if offer.id in basket}
     excess = over_the_limit(((offer, basket[offer.id]) for offer in offers.values()), sale.limit, {})
     others = basket.keys() - {offer.id for offer in offers.values()}
-    if not offers or excess.messages or (others and _published(others).on_sale().count() < len(others)):
+    if not offers or excess.messages or sum(not offer.withdrawn_at for offer in _offers(others)) < len(others):
         return None
     return buy_url(
         sale.slug, [Wanted(sku, offer.id, basket[offer.id]) for sku, offer in offers.items()], uuid.uuid4().hex
     )
 
 
-def _published(offer_ids: Iterable[int]) -> OfferQuerySet:
+def _offers(offer_ids: Collection[int]) -> list[Offer]:
+    return _published(offer_ids=list(offer_ids), now=timezone.now()) if offer_ids else []
+
+
+@compiled(Offer, "sale", "stock", "variant", "variant__product")
+def _published(*, offer_ids: list[int], now: datetime) -> OfferQuerySet:
     """Anyone can write an id in the cookie, so a draft's offers are left out."""
-    return Offer.objects.filter(id__in=offer_ids, sale__published_at__lte=timezone.now())
+    return Offer.objects.filter(id__in=each_of(offer_ids), sale__published_at__lte=now)
 
 
 def _parcels(basket: Basket) -> tuple[list[Parcel], list[str]]:
     """And the names of what is withdrawn."""
-    offers = _published(basket).select_related("sale", "stock", "variant__product")
+    offers = _offers(basket)
     on_sale = [offer for offer in offers if offer.withdrawn_at is None]
     parcels: dict[int, Parcel] = {}
     pictures = cached_pictures(offer.id for offer in on_sale)

@@ -1,5 +1,6 @@
 """The order's page, where a hold is paid for, and where its address is corrected afterwards."""
 
+from functools import cache
 from typing import Any
 from uuid import UUID
 
@@ -7,6 +8,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import get_language, gettext_lazy
@@ -16,12 +18,14 @@ from django.views.decorators.cache import never_cache
 from shop.accounts.identity import SignedIn
 from shop.accounts.models import User
 from shop.eligibility.lapses import is_last_chance
+from shop.infra.compiled import compiled_rows
 from shop.infra.error_pages import render_with_refusal
 from shop.infra.refusals import Invalid, RateLimited, Refusal
+from shop.infra.statements import send, update
 from shop.orders.addresses import AddressForm
 from shop.orders.models import ADDRESS_FIELDS, Address, Order, OrderLine, PaymentStatus, Status
 from shop.orders.refusals import WrongState
-from shop.orders.steps import find_order
+from shop.orders.steps import find_order, lines_of
 from shop.pages.links import current_versions, recent_versions
 from shop.payments.models import RefundState
 from shop.payments.starting import ask_about_payment, payment_is_in_doubt, start_payment
@@ -72,7 +76,7 @@ class PaymentForm(forms.Form):
 def order(request: SignedIn, order_id: UUID) -> HttpResponse:
     refusal: Refusal | None = None
     order = find_order(order_id=order_id, customer_id=request.user.pk)
-    lines, context = order.lines.all(), {}
+    lines, context = cache(lambda: lines_of(order_id=order_id)), {}  # Most who pay are gone before these are needed.
     if order.current_status == Status.HELD:
         kept = kept_address(request, order)
         form, payment_form = _address_form(request, order, kept), PaymentForm(request, order, kept)
@@ -85,7 +89,7 @@ def order(request: SignedIn, order_id: UUID) -> HttpResponse:
         if order.current_status == Status.HELD:
             try:
                 if request.method == "POST" or kept or not hasattr(order, "address"):
-                    order = _as_typed(order, list(lines), form, payment_form)
+                    order = _as_typed(order, lines(), form, payment_form)
             except Refusal as error:  # A rule will not have this address.
                 refusal = refusal or error
             context = {"form": form, "payment_form": payment_form} | _what_may_change(order, form)
@@ -94,8 +98,8 @@ def order(request: SignedIn, order_id: UUID) -> HttpResponse:
         refusal = WrongState(order.current_status, "paid for")
 
     versions = current_versions() if request.method == "POST" else recent_versions()
-    pictures = cached_pictures(line.offer_id for line in lines)
-    context |= {"order": order, "sale": order.sale, "lines": [(line, pictures.get(line.offer_id)) for line in lines]}
+    pictures = cached_pictures(line.offer_id for line in lines())
+    context |= {"order": order, "sale": order.sale, "lines": [(line, pictures.get(line.offer_id)) for line in lines()]}
     context |= {"terms_id": versions.get("terms"), "written_pages": set(versions)}
     context |= _money_under_way(order)
     context["order_again"] = not context.get("is_in_doubt") and order_again_url(order)
@@ -173,15 +177,20 @@ def _address_form(request: SignedIn, order: Order, kept: dict[str, str] | None) 
 
 def _last_address(customer: User, ships_to: list[str]) -> dict[str, Any]:
     """So that a regular spends none of the hold typing."""
-    addresses = Address.objects.filter(order__customer=customer).order_by("order__created_at")
-    if ships_to:
-        addresses = addresses.filter(country__in=ships_to)
-    return dict(addresses.values(*ADDRESS_FIELDS).last() or {})
+    rows = _newest_address(customer_id=customer.pk, countries="|".join(ships_to))  # An empty pattern fits them all.
+    return dict(zip(ADDRESS_FIELDS, rows[0], strict=True)) if rows else {}
+
+
+@compiled_rows
+def _newest_address(*, customer_id: int, countries: str) -> QuerySet[Address, Any]:
+    addresses = Address.objects.filter(order__customer=customer_id, country__regex=countries)
+    return addresses.order_by("-order__created_at").values_list(*ADDRESS_FIELDS)[:1]
 
 
 def _pay(request: SignedIn, order: Order, address: Address, form: PaymentForm) -> HttpResponse:
     if request.user.language != get_language():  # For the mail about this order.
-        User.objects.filter(pk=request.user.pk).update(language=get_language())
+        request.user.language = get_language()
+        send(update(request.user, ["language"]))
     code, total, terms = form.cleaned_data["discount_code"], form.cleaned_data["total"], request.POST.get("terms")
     try:
         return redirect(start_payment(order, address, terms_seen=terms, discount_code=code, total_seen=total))

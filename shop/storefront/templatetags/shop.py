@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from allauth.account.utils import passthrough_next_redirect_url
 from allauth.core import context
@@ -15,8 +15,9 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import dateformat, timezone
 from django.utils.encoding import escape_uri_path
-from django.utils.html import format_html, json_script
+from django.utils.html import format_html, format_html_join, json_script
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from shop.catalog.models import ProductImage, Variant
@@ -122,9 +123,16 @@ def state_text(sale: Sale) -> SafeString:
 
 
 @register.simple_tag
-def own_names_of_languages() -> list[tuple[str, str]]:
-    """Django's own tag would translate them, into a language that the reader is trying to leave."""
-    return list(settings.LANGUAGES)
+def language_links(request: HttpRequest) -> SafeString:
+    """Each in its own name. Django's tag would translate them, into a language that the reader is trying to leave."""
+    back, current = quote(this_page(request)), {get_language(): mark_safe(' aria-current="true"')}
+    rows = ((_switch_to(code), back, code, current.get(code, ""), name) for code, name in settings.LANGUAGES)
+    return format_html_join("", '<li><a href="{}?next={}" rel="nofollow" lang="{}"{}>{}</a></li>', rows)
+
+
+@cache
+def _switch_to(code: str) -> str:
+    return reverse("switch_language", args=[code])
 
 
 @register.filter

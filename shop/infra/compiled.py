@@ -1,0 +1,90 @@
+"""For the queries of a checkout. Building a queryset's SQL takes longer than running it, so these build it once.
+
+The decorated function runs once, with stand-ins for its arguments. So it can only hand them to `filter`, and whatever
+changes, such as the time, must be one of them.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, wraps
+from itertools import islice
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, connection
+from django.db.models import Expression, Field, Func, Model, QuerySet
+
+from .statements import Statement, send
+
+
+class _Argument(Expression):
+    def __init__(self, name: str) -> None:
+        super().__init__(output_field=Field())
+        self.name = name
+
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        return "%s", (self,)
+
+
+def each_of(ids: Any) -> Func:
+    """For `__in`, when the argument is a list of ids."""
+    return Func(ids, template="SELECT unnest(%(expressions)s::bigint[])")
+
+
+def compiled_rows[**P](query: Callable[P, QuerySet[Any, Any]]) -> Callable[P, list[tuple[Any, ...]]]:
+    """For a `values_list`. Arguments go by keyword."""
+
+    @cache
+    def sql_for(*names: str) -> tuple[str, Sequence[Any]]:
+        stand_ins: Any = {name: _Argument(name) for name in names}
+        return query(**stand_ins).query.sql_with_params()  # type: ignore[call-arg]
+
+    @wraps(query)
+    def run(**arguments: Any) -> list[tuple[Any, ...]]:
+        sql, params = sql_for(*arguments)
+        return send(Statement(sql, [arguments[each.name] if isinstance(each, _Argument) else each for each in params]))
+
+    return run  # type: ignore[return-value]
+
+
+def compiled[**P, M: Model](
+    model: type[M], *related: str
+) -> Callable[[Callable[P, QuerySet[M]]], Callable[P, list[M]]]:
+    """For objects. `related` is as for `select_related`, but names each step: "variant", "variant__product"."""
+
+    def decorate(query: Callable[..., QuerySet[M]]) -> Callable[..., list[M]]:
+        shape = cache(lambda: _Shape(model, related))  # Later, when every model is loaded.
+        rows = compiled_rows(lambda **stand_ins: query(**stand_ins).values_list(*shape().columns()))
+        return wraps(query)(lambda **arguments: [shape().read(iter(row)) for row in rows(**arguments)])
+
+    return decorate
+
+
+class _Shape:
+    """How a row becomes an object, with those that it refers to."""
+
+    def __init__(self, model: type[Model], related: Sequence[str]) -> None:
+        self.model, fields = model, model._meta.concrete_fields
+        self.names, self.key_at = [field.attname for field in fields], fields.index(model._meta.pk)
+        self.encoded = [(at, field) for at, field in enumerate(fields) if hasattr(field, "from_db_value")]
+        self.related: list[tuple[Any, _Shape]] = []
+        for name in (path for path in related if "__" not in path):
+            relation: Any = model._meta.get_field(name)
+            beyond = [path.removeprefix(f"{name}__") for path in related if path.startswith(f"{name}__")]
+            self.related.append((relation, _Shape(relation.related_model, beyond)))
+
+    def columns(self) -> list[str]:
+        theirs = (f"{relation.name}__{column}" for relation, shape in self.related for column in shape.columns())
+        return [*self.names, *theirs]
+
+    def read(self, row: Iterator[Any]) -> Any:
+        values = list(islice(row, len(self.names)))
+        others = [(relation, shape.read(row)) for relation, shape in self.related]
+        if values[self.key_at] is None:
+            return None
+        for at, field in self.encoded:
+            values[at] = field.from_db_value(values[at], None, connection)
+        found = self.model.from_db(DEFAULT_DB_ALIAS, self.names, values)
+        for relation, other in others:
+            relation.set_cached_value(found, other)
+            if other and relation.one_to_one:
+                relation.remote_field.set_cached_value(other, found)
+        return found
