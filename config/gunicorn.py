@@ -9,7 +9,7 @@ from django.conf import settings
 from config import env
 from config.cores import usable_cores
 from shop.infra.database.connections import Connection
-from shop.infra.draining import drain_before_stopping
+from shop.infra.draining import Worker, drain_before_stopping
 from shop.infra.metrics.sharing import child_exit as child_exit
 from shop.infra.metrics.sharing import share_between_workers
 from shop.infra.redis.warming import warm_pools
@@ -57,6 +57,9 @@ def post_worker_init(worker: Any) -> None:
     from shop.waiting import clock  # shop-only
 
     clock.start()  # shop-only
+    if isinstance(worker, Worker):
+        longest_lane = max(length for _width, length in settings.LANES.values())
+        worker.start_threads(min(worker.cfg.threads, longest_lane * 3 // 2 // worker.cfg.workers + 1))
     watch_pools()
     watch_primaries()
     warm_pools(connections=settings.WEB_THREADS + 1)  # One more, for the locks' watchdog.

@@ -14,7 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from prometheus_client import Counter
 
 from .error_pages import shed
-from .views import View
+from .views import View, is_api
 
 SHED = Counter("doorbuster_requests_shed", "Requests that a worker refused, since their lane was full or slow.")
 WAITED = Counter("doorbuster_lane_wait_seconds", "Time spent waiting. Its rate is how many wait.", ["lane"])
@@ -26,11 +26,12 @@ class Lane:
     """A semaphore that serves in order of arrival. Python's lets a newcomer go first."""
 
     def __init__(self, name: str, width: int, length: int) -> None:
-        self._length, self._aside = length, 0
+        self._length, self._aside, self._served = length, 0, 0
         self._free, self._mutex, self._waited = width, threading.Lock(), WAITED.labels(name)
         self._waiting: deque[threading.Lock] = deque()
 
-    def enter(self, timeout: float) -> bool:
+    def enter(self, timeout: float, *, is_patient: bool = False) -> bool:
+        """One that `is_patient` waits as long again, if the lane's pace will reach it by then."""
         with self._mutex:
             is_full = len(self._waiting) + self._aside >= self._length
             if self._free and not (is_full and self._aside):
@@ -40,7 +41,10 @@ class Lane:
                 return False
             (place := threading.Lock()).acquire()
             self._waiting.append(place)
+            halfway = self._served + len(self._waiting) / 2
         began, has_come = time.monotonic(), place.acquire(timeout=timeout)
+        if is_patient and not has_come and self._served >= halfway:
+            has_come = place.acquire(timeout=timeout)
         self._waited.inc(time.monotonic() - began)
         if has_come:
             return True
@@ -52,6 +56,7 @@ class Lane:
 
     def leave(self) -> None:
         with self._mutex:
+            self._served += 1
             if self._waiting:
                 self._waiting.popleft().release()
             else:
@@ -72,7 +77,8 @@ def wait_in_lane(get_response: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         lane = lanes.get(request.META.get("HTTP_X_LANE", ""), lanes["page"])
-        if not lane.enter(settings.OVERLOAD_WAIT):
+        # A person would lose their place, for a page that costs as much as the one they wanted. A program tries again.
+        if not lane.enter(settings.OVERLOAD_WAIT, is_patient=not is_api(request)):
             SHED.inc()
             return shed(request)
         is_aside = False
