@@ -12,7 +12,7 @@ from shop.checkout import placing
 from shop.checkout.request import KEY_PATTERN, OrderRequest
 from shop.infra.refusals import Invalid
 from shop.orders import steps
-from shop.orders.models import KEY_LENGTH
+from shop.orders.models import KEY_LENGTH, lines_of
 from shop.orders.steps import find_order, orders_of
 
 from . import problems
@@ -71,7 +71,7 @@ def list_orders(request: SignedIn, limit: int = PAGE_SIZE, offset: int = OFFSET)
 
 @router.get("/orders/{uuid:order_id}", response=OrderOut)
 def get_order(request: SignedIn, order_id: UUID) -> OrderOut:
-    return OrderOut.of(find_order(order_id=order_id, customer_id=request.user.pk))
+    return OrderOut.of(find_order(order_id=order_id, customer_id=request.user.pk), lines_of(order_id=order_id))
 
 
 @router.post("/orders/{uuid:order_id}/cancel", response=OrderOut)

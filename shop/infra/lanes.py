@@ -19,6 +19,10 @@ from .views import View, is_api
 SHED = Counter("doorbuster_requests_shed", "Requests that a worker refused, since their lane was full or slow.")
 WAITED = Counter("doorbuster_lane_wait_seconds", "Time spent waiting. Its rate is how many wait.", ["lane"])
 
+# Whoever is refused loses their place and comes back, so a lane that moves keeps them. A program wants its answer soon.
+ROUNDS = 4
+FLOODED_BY_PROGRAMS = {"order", "password"}
+
 _step_aside: ContextVar[Callable[[], None]] = ContextVar("step_aside", default=lambda: None)
 
 
@@ -31,7 +35,7 @@ class Lane:
         self._waiting: deque[threading.Lock] = deque()
 
     def enter(self, timeout: float, *, is_patient: bool = False) -> bool:
-        """One that `is_patient` waits as long again, if the lane's pace will reach it by then."""
+        """One that `is_patient` waits up to `ROUNDS` times as long, while the lane's pace would reach it by then."""
         with self._mutex:
             is_full = len(self._waiting) + self._aside >= self._length
             if self._free and not (is_full and self._aside):
@@ -41,10 +45,12 @@ class Lane:
                 return False
             (place := threading.Lock()).acquire()
             self._waiting.append(place)
-            halfway = self._served + len(self._waiting) / 2
-        began, has_come = time.monotonic(), place.acquire(timeout=timeout)
-        if is_patient and not has_come and self._served >= halfway:
+            served_before, position = self._served, len(self._waiting)
+        began = time.monotonic()
+        for rounds in range(1, ROUNDS + 1):
             has_come = place.acquire(timeout=timeout)
+            if has_come or not is_patient or (self._served - served_before) / position < rounds / ROUNDS:
+                break
         self._waited.inc(time.monotonic() - began)
         if has_come:
             return True
@@ -54,9 +60,9 @@ class Lane:
             self._waiting.remove(place)
             return False
 
-    def leave(self) -> None:
+    def leave(self, *, has_failed: bool = False) -> None:
         with self._mutex:
-            self._served += 1
+            self._served += not has_failed  # Or a crowd would wait its turn for an outage's 503.
             if self._waiting:
                 self._waiting.popleft().release()
             else:
@@ -76,12 +82,11 @@ def wait_in_lane(get_response: View) -> View:
     lanes = {name: Lane(name, *size) for name, size in settings.LANES.items()}
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        lane = lanes.get(request.META.get("HTTP_X_LANE", ""), lanes["page"])
-        # A person would lose their place, for a page that costs as much as the one they wanted. A program tries again.
-        if not lane.enter(settings.OVERLOAD_WAIT, is_patient=not is_api(request)):
+        lane = lanes.get(name := request.META.get("HTTP_X_LANE", ""), lanes["page"])
+        if not lane.enter(settings.OVERLOAD_WAIT, is_patient=not (name in FLOODED_BY_PROGRAMS and is_api(request))):
             SHED.inc()
             return shed(request)
-        is_aside = False
+        is_aside, status = False, 500
 
         def make_way() -> None:
             nonlocal is_aside
@@ -92,12 +97,13 @@ def wait_in_lane(get_response: View) -> View:
 
         token = _step_aside.set(make_way)
         try:
-            return get_response(request)
+            status = (response := get_response(request)).status_code
+            return response
         finally:
             _step_aside.reset(token)
             if is_aside:
                 lane.count_aside(-1)
             else:
-                lane.leave()
+                lane.leave(has_failed=status >= 500)
 
     return middleware

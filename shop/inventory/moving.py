@@ -1,15 +1,16 @@
 """Change stock, always by a difference: a count that was read earlier is never written back."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any, Literal
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.db.models.functions import Least
 
 from shop.accounts.models import User
+from shop.infra.compiled import compiled_rows, each_of
 from shop.infra.refusals import Invalid
 from shop.sales.models import Offer
 from shop.snapshots import store
@@ -71,10 +72,15 @@ def _changes(*, available: int = 0, held: int = 0, sold: int = 0, waiting: int =
     }
 
 
-def _publish(offer_ids: Collection[int]) -> None:
+@compiled_rows
+def _levels_of(*, offer_ids: list[int]) -> QuerySet[Stock, Any]:
+    rows = Stock.objects.filter(pk__in=each_of(offer_ids))
+    return rows.values_list("offer__sale__slug", "offer__variant__sku", *Level._fields)
+
+
+def _publish(offer_ids: list[int]) -> None:
     by_sale: dict[str, dict[str, Level]] = defaultdict(dict)
-    rows = Stock.objects.filter(pk__in=offer_ids)
-    for slug, sku, *level in rows.values_list("offer__sale__slug", "offer__variant__sku", *Level._fields):
+    for slug, sku, *level in _levels_of(offer_ids=offer_ids):
         by_sale[slug][sku] = Level(*level)
     for slug, levels in by_sale.items():
         store.publish(slug, levels)

@@ -1,6 +1,7 @@
 """Tell the buyer, in their language. The mail goes to the outbox in the caller's transaction, and a worker sends it."""
 
 from contextlib import AbstractContextManager
+from uuid import UUID
 
 from django.conf import settings
 from django.template.loader import render_to_string
@@ -9,11 +10,12 @@ from django.utils.translation import gettext as _
 
 from shop.catalog.money import format_money
 from shop.infra.brand import Brand
+from shop.infra.compiled import compiled
 from shop.infra.outbox import enqueue_mail
 from shop.pages.links import links_for_mail
 
 from .events import Kind, OrderEvent, in_commit
-from .models import Order
+from .models import Order, OrderQuerySet, lines_of
 
 
 @in_commit(Kind.PAID, Kind.SHIPPED, Kind.REFUNDED, Kind.CANCELLED)
@@ -21,13 +23,18 @@ def write_mail(events: list[OrderEvent]) -> None:
     for event in events:
         if event.kind == Kind.CANCELLED and not event.note:  # They did it themselves.
             continue
-        order = Order.objects.select_related("customer", "address", "terms").get(id=event.order_id)
+        [order] = _with_buyer(order_id=event.order_id)
         with buyers_language(order):
             subject, news = _words(event, order)
             subject %= {"number": order.number}
             # Staff ship and refund by the thousand, but whoever has just paid is waiting.
             urgent = event.kind == Kind.PAID or order.paid_at is None
             mail_buyer(order, key=event.key, subject=subject, news=news.strip(), urgent=urgent)
+
+
+@compiled(Order, "customer", "address", "terms")
+def _with_buyer(*, order_id: UUID) -> OrderQuerySet:
+    return Order.objects.filter(id=order_id)
 
 
 def _words(event: OrderEvent, order: Order) -> tuple[str, str]:
@@ -75,7 +82,7 @@ def _rows(order: Order) -> list[tuple[str, str]]:
     rows = [
         *(
             (_("%(quantity)s of %(name)s") % {"quantity": line.quantity, "name": line.name}, line.total)
-            for line in order.lines.all()
+            for line in lines_of(order_id=order.id)
         ),
         *((each.name, each.amount) for each in named if not each.included),
         (_("Total"), order.total),

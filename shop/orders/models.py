@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from shop.catalog.models import SKU_LENGTH, Product
+from shop.infra.compiled import compiled
 from shop.pages.models import PageVersion
 from shop.sales.countries import countries
 from shop.sales.models import Offer, Sale
@@ -223,6 +224,11 @@ class Address(models.Model):
         # What is left of `parts` has no place in the country's layout, but the buyer gave it.
         lines = [self.name, self.line1, self.line2, *parts.values(), *rows, countries().get(self.country)]
         return [line for line in lines if line]
+
+
+@compiled(OrderLine)
+def lines_of(*, order_id: uuid.UUID) -> models.QuerySet[OrderLine]:
+    return OrderLine.objects.filter(order=order_id)
 
 
 def units_of(order_ids: Collection[uuid.UUID]) -> dict[int, int]:

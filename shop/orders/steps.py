@@ -17,7 +17,7 @@ from shop.inventory.moving import OutOfStock, move_units
 
 from . import mail  # noqa: F401  It listens.
 from .events import Kind, announce
-from .models import Dispute, Order, OrderLine, OrderQuerySet, PaymentStatus, Status, units_of
+from .models import Dispute, Order, OrderQuerySet, PaymentStatus, Status, units_of
 from .refusals import WrongState
 from .tracking import NO_TRACKING, Tracking
 
@@ -64,11 +64,6 @@ def find_order(*, order_id: UUID, customer_id: int) -> Order:
 @compiled(Order, "sale", "address")
 def _own_order(*, order_id: UUID, customer_id: int) -> OrderQuerySet:
     return Order.objects.filter(id=order_id, customer=customer_id)
-
-
-@compiled(OrderLine)
-def lines_of(*, order_id: UUID) -> QuerySet[OrderLine]:
-    return OrderLine.objects.filter(order=order_id)
 
 
 def lock_order(order_id: UUID) -> Order:

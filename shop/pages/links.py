@@ -1,6 +1,7 @@
 """Only a page that has been written is linked."""
 
 from functools import lru_cache
+from typing import Any
 
 from django.conf import settings
 from django.core.cache import cache
@@ -49,7 +50,12 @@ def links_for_mail(terms: PageVersion | None = None) -> list[tuple[str, str]]:
 
 def current_versions() -> dict[str, int]:
     """The id of each page's newest text."""
-    return dict(PageVersion.objects.values_list("kind").annotate(Max("id")))
+    return dict(_newest_of_each_kind())
+
+
+@compiled_rows
+def _newest_of_each_kind() -> QuerySet[PageVersion, Any]:
+    return PageVersion.objects.values_list("kind").annotate(Max("id"))
 
 
 def recent_versions() -> dict[str, int]:
@@ -58,9 +64,4 @@ def recent_versions() -> dict[str, int]:
 
 
 def current_terms_id() -> int | None:
-    return next((terms_id for (terms_id,) in _newest_terms()), None)
-
-
-@compiled_rows
-def _newest_terms() -> QuerySet[PageVersion, tuple[int]]:
-    return PageVersion.objects.filter(kind=Kind.TERMS).order_by("-id").values_list("id")[:1]
+    return current_versions().get(Kind.TERMS)

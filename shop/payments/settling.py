@@ -4,10 +4,13 @@ Webhooks, reconciliation and the returning buyer all end here. Old news changes 
 """
 
 import logging
+from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from shop.infra import outbox
+from shop.infra.compiled import compiled
 from shop.orders.models import Order, Status
 from shop.orders.steps import CannotBePaid, lapse_holds, lock_order, pay_order
 from shop.pricing.discounts import keep_code
@@ -48,7 +51,7 @@ def check_payment(message: outbox.Message, *, payment_id: str) -> None:
 
 
 def settle(charge: Charge, *, event_id: str = "") -> None:
-    payment = Payment.objects.select_related("order").filter(id=charge.payment_id).first()
+    payment = next(iter(_with_order(payment_id=charge.payment_id)), None)
     if is_a_strangers(charge, payment):
         return
     if payment is None:
@@ -76,6 +79,11 @@ def settle(charge: Charge, *, event_id: str = "") -> None:
                 _take_money(order, payment, charge)
             if books.has_news(payment, charge):
                 books.follow(lock_order(order.id), payment, charge)  # Read again, since it may just have been paid.
+
+
+@compiled(Payment, "order")
+def _with_order(*, payment_id: UUID) -> QuerySet[Payment]:
+    return Payment.objects.filter(id=payment_id)
 
 
 def brings_news(payment: Payment, charge: Charge) -> bool:

@@ -8,8 +8,7 @@ from django.utils.translation import gettext_noop
 
 from shop.infra.refusals import Refusal
 from shop.infra.statements import send, update, upsert
-from shop.orders.models import ADDRESS_FIELDS, Address, Order
-from shop.orders.steps import lines_of
+from shop.orders.models import ADDRESS_FIELDS, Address, Order, lines_of
 
 from .bills import Bill, draw_up_bill
 from .discounts import find_code, take_use

@@ -23,9 +23,9 @@ from shop.infra.error_pages import render_with_refusal
 from shop.infra.refusals import Invalid, RateLimited, Refusal
 from shop.infra.statements import send, update
 from shop.orders.addresses import AddressForm
-from shop.orders.models import ADDRESS_FIELDS, Address, Order, OrderLine, PaymentStatus, Status
+from shop.orders.models import ADDRESS_FIELDS, Address, Order, OrderLine, PaymentStatus, Status, lines_of
 from shop.orders.refusals import WrongState
-from shop.orders.steps import find_order, lines_of
+from shop.orders.steps import find_order
 from shop.pages.links import current_versions, recent_versions
 from shop.payments.models import RefundState
 from shop.payments.starting import ask_about_payment, payment_is_in_doubt, start_payment
