@@ -21,7 +21,7 @@ logger_class = "shop.infra.logs.gunicorn.Logger"
 wsgi_app = "config.wsgi"
 workers = env.whole_number("WEB_CONCURRENCY", usable_cores(), most=256)
 
-# A thread is made only when it is needed, and most just wait in a lane. There are more than all of `LANES` can fill.
+# Most threads just wait in a lane. There may be more than all of `LANES` can fill, but a node starts with one lane's.
 worker_class = "shop.infra.draining.Worker"
 threads = 950
 worker_connections = threads + 300  # Gunicorn keeps only the difference alive between requests.
@@ -59,7 +59,7 @@ def post_worker_init(worker: Any) -> None:
     clock.start()  # shop-only
     if isinstance(worker, Worker):
         longest_lane = max(length for _width, length in settings.LANES.values())
-        worker.start_threads(min(worker.cfg.threads, longest_lane * 3 // 2 // worker.cfg.workers + 1))
+        worker.start_threads(min(worker.cfg.threads, longest_lane // worker.cfg.workers + settings.WEB_THREADS))
     watch_pools()
     watch_primaries()
     warm_pools(connections=settings.WEB_THREADS + 1)  # One more, for the locks' watchdog.

@@ -95,6 +95,8 @@ MIDDLEWARE = [
     "shop.infra.error_pages.RefusalPages",
 ]
 
+MESSAGE_STORAGE = "shop.infra.messages.Storage"
+
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"
 

@@ -56,7 +56,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
 
     def start_threads(self, count: int) -> None:
         """Gunicorn makes one when it is needed, and reads no request until that one has run: seconds, in a flood."""
-        all_exist = threading.Barrier(count)
+        all_exist = threading.Barrier(count, timeout=10)
         wait([self.tpool.submit(all_exist.wait) for _ in range(count)])
 
     def accept(self, listener: Any) -> None:

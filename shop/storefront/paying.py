@@ -189,7 +189,7 @@ def _newest_address(*, customer_id: int, countries: str) -> QuerySet[Address, An
 
 def _pay(request: SignedIn, order: Order, address: Address, form: PaymentForm) -> HttpResponse:
     if request.user.language != get_language():  # For the mail about this order.
-        request.user.language = get_language()
+        request.user.language = str(get_language())
         send(update(request.user, ["language"]))
     code, total, terms = form.cleaned_data["discount_code"], form.cleaned_data["total"], request.POST.get("terms")
     try:

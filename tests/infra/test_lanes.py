@@ -1,6 +1,7 @@
 import re
 import threading
-from concurrent.futures import ThreadPoolExecutor
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 from django.http import HttpResponse
@@ -35,6 +36,26 @@ def test_a_lane_serves_in_order_and_loses_no_place_to_those_who_gave_up():
         take("newcomer")
     assert served == [*range(8), "newcomer"]
     assert [lane.enter(0), lane.enter(0)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("is_patient", "has_failed", "is_served"),
+    [(True, False, True), (True, True, False), (False, False, False)],
+    ids=["a moving lane", "an outage", "a program"],
+)
+def test_a_patient_request_outstays_its_time_only_in_a_lane_that_is_serving(is_patient, has_failed, is_served):
+    lane, timeout = Lane("any", 1, 9), 2
+    lane.enter(0)
+    with ThreadPoolExecutor() as threads:
+        threads.submit(lane.enter, 60)
+        soon(lambda: len(lane._waiting) == 1)
+        second = threads.submit(lane.enter, timeout, is_patient=is_patient)
+        while len(lane._waiting) < 2 and not second.done():
+            time.sleep(0.001)
+        lane.leave(has_failed=has_failed)
+        wait([second], 1.2 * timeout if is_served else 60)
+        lane.leave()
+        assert second.result() is is_served
 
 
 def test_a_lane_with_no_room_to_wait_refuses_at_once():

@@ -2,7 +2,7 @@ import pytest
 from django.db import DataError, connection, models
 from django.test.utils import isolate_apps
 
-from shop.infra.statements import Statement, insert, send
+from shop.infra.statements import Statement, insert, send, update
 
 
 @pytest.fixture
@@ -30,6 +30,17 @@ def test_insert_fills_fields_as_the_orm_would(note):
     assert rows == [(7,)]
     stored = note.objects.filter(made_at__isnull=False).order_by("id").values_list("text", "data", "stars")
     assert list(stored) == [("100% 'a'", {"a": [1]}, 3), ("b", {}, 5)]
+
+
+def test_update_changes_only_the_named_fields_of_the_one_row(note):
+    first, second, other = (note.objects.create(text=text) for text in "abc")
+    first.text, first.data, first.stars = "100%", {"a": 1}, 9
+    send(update(first, ["text", "data"]))
+    assert list(note.objects.order_by("id").values_list("id", "text", "data", "stars")) == [
+        (first.id, "100%", {"a": 1}, 3),
+        (second.id, "b", {}, 3),
+        (other.id, "c", {}, 3),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -139,11 +139,13 @@ class TestWithTheWebNodesDown:
         assert not any(each.cookies for each in responses)
 
     def test_one_request_of_a_crowd_fills_the_cache(self, shop, spy):
+        began = time.monotonic()
         with ThreadPoolExecutor(20) as threads:
             responses = threads.map(requests.get, [f"{shop.url()}/sales/crowded/"] * 20)
             soon(lambda: spy.heard)
             spy.answer.set()
-        assert ([each.status_code for each in responses], len(spy.heard)) == ([200] * 20, 1)
+        assert [each.status_code for each in responses] == [200] * 20
+        assert len(spy.heard) <= 1 + (time.monotonic() - began) // 0.4  # One more for each `proxy_cache_lock_age`.
 
     @pytest.mark.parametrize(("allowed", "refills"), [(600, 1), (1, 2)], ids=["recent enough", "too old"])
     def test_during_a_refill_others_get_the_old_copy_unless_it_is_too_old(self, shop, spy, allowed, refills):

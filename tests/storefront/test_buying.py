@@ -78,6 +78,20 @@ def test_the_address_form_starts_with_the_shoppers_last_address_and_nobody_elses
         assert form_of(client.get(buy(buyer).get_absolute_url()))["line1"] == expected
 
 
+def test_the_blank_address_form_follows_the_sale_and_the_language_and_keeps_nothing_typed(client):
+    def page(slug, language="en", typed=None, **terms):
+        make_sale(slug, stock={slug: 1}, **terms)
+        client.force_login(buyer := make_buyer())
+        url, headers = buy(buyer, {slug: 1}, sale=slug).get_absolute_url(), {"Accept-Language": language}
+        return (client.post(url, typed, headers=headers) if typed else client.get(url, headers=headers)).text
+
+    assert "Secret Street" in page("a", typed={"line1": "Secret Street", "update": ""})
+    anywhere, nearby, by_phone = page("b"), page("c", ships_to=["VN", "TH"]), page("d", needs_phone=True)
+    assert ["Secret Street" in anywhere, "France" in anywhere, "France" in nearby] == [False, True, False]
+    assert [bool(re.search(r'name="phone"[^>]* required', each)) for each in (anywhere, by_phone)] == [False, True]
+    assert ["Pháp" in anywhere, "Pháp" in page("e", "vi")] == [False, True]
+
+
 def test_a_refusal_says_why(signed_in):
     make_sale(stock=1)
     buy(make_buyer())

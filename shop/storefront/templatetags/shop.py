@@ -125,7 +125,7 @@ def state_text(sale: Sale) -> SafeString:
 @register.simple_tag
 def language_links(request: HttpRequest) -> SafeString:
     """Each in its own name. Django's tag would translate them, into a language that the reader is trying to leave."""
-    back, current = quote(this_page(request)), {get_language(): mark_safe(' aria-current="true"')}
+    back, current = quote(_this_page(request)), {get_language(): mark_safe(' aria-current="true"')}
     rows = ((_switch_to(code), back, code, current.get(code, ""), name) for code, name in settings.LANGUAGES)
     return format_html_join("", '<li><a href="{}?next={}" rel="nofollow" lang="{}"{}>{}</a></li>', rows)
 
@@ -135,8 +135,7 @@ def _switch_to(code: str) -> str:
     return reverse("switch_language", args=[code])
 
 
-@register.filter
-def this_page(request: HttpRequest) -> str:
+def _this_page(request: HttpRequest) -> str:
     """Where the language switch leads back to."""
     query = urlencode([each for each in request.GET.lists() if each[0] != FROM_THE_EDGE], doseq=True)
     return escape_uri_path(request.path) + (f"?{query}" if query else "")

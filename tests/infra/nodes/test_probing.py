@@ -28,6 +28,11 @@ def test_probes_answer_however_a_load_balancer_calls_them(node, path, call):
         assert (response.status, response.getheader("Cache-Control")) == (200, "no-store")
 
 
+def test_a_worker_that_answers_has_a_thread_for_each_place_in_a_lane(node, settings):
+    [worker] = node.master.children()
+    assert worker.num_threads() > settings.LANES["order"][1]
+
+
 def test_control_a_page_called_in_that_way_is_turned_away(node):
     assert node.get("/", headers={"Host": "192.0.2.7:8000"}, allow_redirects=False).status_code == 400
 
