@@ -1,7 +1,7 @@
-"""For the queries of a checkout. Building a queryset's SQL takes longer than running it, so these build it once.
+"""For the busiest queries. Building a queryset's SQL takes longer than running it, so these build it once.
 
-The decorated function runs once, with stand-ins for its arguments. So it can only hand them to `filter`, and whatever
-changes, such as the time, must be one of them.
+The decorated function runs once, with stand-ins for its arguments. So it can only hand them to `filter`, where None
+matches nothing. Whatever changes must be one of them: a helper that reads the clock would keep its first reading.
 """
 
 from collections.abc import Callable, Iterator, Sequence

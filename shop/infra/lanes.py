@@ -19,9 +19,8 @@ from .views import View, is_api
 SHED = Counter("doorbuster_requests_shed", "Requests that a worker refused, since their lane was full or slow.")
 WAITED = Counter("doorbuster_lane_wait_seconds", "Time spent waiting. Its rate is how many wait.", ["lane"])
 
-# Whoever is refused loses their place and comes back, so a lane that moves keeps them. A program wants its answer soon.
+# How many times `OVERLOAD_WAIT` a request may wait in a lane that moves. Refused, it would only come back, and last.
 ROUNDS = 4
-FLOODED_BY_PROGRAMS = {"order", "password"}
 
 _step_aside: ContextVar[Callable[[], None]] = ContextVar("step_aside", default=lambda: None)
 
@@ -78,12 +77,18 @@ def step_aside() -> None:
     _step_aside.get()()
 
 
+def _is_patient(request: HttpRequest, lane: str) -> bool:
+    if lane in {"cache", "staff"}:  # NGINX would stop waiting first.
+        return False
+    return not (lane in {"order", "password"} and is_api(request))  # A program in a flood wants its answer soon.
+
+
 def wait_in_lane(get_response: View) -> View:
     lanes = {name: Lane(name, *size) for name, size in settings.LANES.items()}
 
     def middleware(request: HttpRequest) -> HttpResponse:
         lane = lanes.get(name := request.META.get("HTTP_X_LANE", ""), lanes["page"])
-        if not lane.enter(settings.OVERLOAD_WAIT, is_patient=not (name in FLOODED_BY_PROGRAMS and is_api(request))):
+        if not lane.enter(settings.OVERLOAD_WAIT, is_patient=_is_patient(request, name)):
             SHED.inc()
             return shed(request)
         is_aside, status = False, 500

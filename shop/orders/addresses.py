@@ -88,7 +88,7 @@ class AddressForm(forms.ModelForm):
     def __init__(self, *args: Any, sale: Sale, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.sale, self.destinations = sale, sale.destinations
-        self.is_blank = not self.is_bound and not any(self.initial.values())
+        self.is_blank = not (self.is_bound or self.instance.pk or any(self.initial.values()))
         if self.instance.pk and self.instance.order.status == Status.PAID:  # The sale may have dropped it since.
             self.destinations[self.instance.country] = countries().get(self.instance.country, self.instance.country)
         if len(self.destinations) == 1:

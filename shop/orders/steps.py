@@ -73,7 +73,7 @@ def lock_order(order_id: UUID) -> Order:
     if not (customers := _lock_customer(order_id=order_id)):
         raise Order.DoesNotExist
     [order] = _lock_row(order_id=order_id)
-    [order.customer] = customers
+    order.customer = customers[0]
     return order
 
 

@@ -76,7 +76,8 @@ class PaymentForm(forms.Form):
 def order(request: SignedIn, order_id: UUID) -> HttpResponse:
     refusal: Refusal | None = None
     order = find_order(order_id=order_id, customer_id=request.user.pk)
-    lines, context = cache(lambda: lines_of(order_id=order_id)), {}  # Most who pay are gone before these are needed.
+    context: dict[str, Any] = {}
+    lines = cache(lambda: lines_of(order_id=order_id))  # Read at most once, and not for a buyer who leaves to pay.
     if order.current_status == Status.HELD:
         kept = kept_address(request, order)
         form, payment_form = _address_form(request, order, kept), PaymentForm(request, order, kept)
@@ -177,12 +178,13 @@ def _address_form(request: SignedIn, order: Order, kept: dict[str, str] | None) 
 
 def _last_address(customer: User, ships_to: list[str]) -> dict[str, Any]:
     """So that a regular spends none of the hold typing."""
-    rows = _newest_address(customer_id=customer.pk, countries="|".join(ships_to))  # An empty pattern fits them all.
+    rows = _newest_address(customer_id=customer.pk, countries="|".join(ships_to))
     return dict(zip(ADDRESS_FIELDS, rows[0], strict=True)) if rows else {}
 
 
 @compiled_rows
 def _newest_address(*, customer_id: int, countries: str) -> QuerySet[Address, Any]:
+    """`countries` is a pattern, so that one query also serves a sale that ships anywhere: an empty one fits all."""
     addresses = Address.objects.filter(order__customer=customer_id, country__regex=countries)
     return addresses.order_by("-order__created_at").values_list(*ADDRESS_FIELDS)[:1]
 

@@ -6,7 +6,8 @@ from django.test.utils import CaptureQueriesContext
 
 from shop.accounts.models import User
 from shop.catalog.models import Product
-from shop.orders.models import Address, Order
+from shop.orders.addresses import AddressForm
+from shop.orders.models import ADDRESS_FIELDS, Address, Order
 from tests.support.forms import form_of
 from tests.support.paying import ADDRESS
 from tests.support.people import code_for
@@ -90,6 +91,16 @@ def test_the_blank_address_form_follows_the_sale_and_the_language_and_keeps_noth
     assert ["Secret Street" in anywhere, "France" in anywhere, "France" in nearby] == [False, True, False]
     assert [bool(re.search(r'name="phone"[^>]* required', each)) for each in (anywhere, by_phone)] == [False, True]
     assert ["Pháp" in anywhere, "Pháp" in page("e", "vi")] == [False, True]
+
+
+def test_a_form_for_an_address_that_exists_is_never_the_shared_blank_one():
+    sale = make_sale(stock=1, ships_to=["VN"])
+    address = Address(order=buy(make_buyer()), **ADDRESS)
+    emptied = dict.fromkeys(ADDRESS_FIELDS, "")
+    assert [AddressForm(sale=sale, instance=each, initial=emptied).is_blank for each in (address, None)] == [
+        False,
+        True,
+    ]
 
 
 def test_a_refusal_says_why(signed_in):
