@@ -1,6 +1,8 @@
 """Gunicorn for a web node: `gunicorn --config=python:config.gunicorn`."""
 
 import gc
+import threading
+from concurrent.futures import wait
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +53,14 @@ def on_reload(arbiter: Any) -> None:
     arbiter.log.warning("SIGHUP loads no new code. Restart the nodes one at a time: see docs/operating.md.")
 
 
+def _start_threads(worker: Worker) -> None:
+    """Gunicorn makes one when it is needed, and reads no request until that one has run: seconds, in a flood."""
+    longest_lane = max(length for _width, length in settings.LANES.values())
+    count = min(worker.cfg.threads, longest_lane // worker.cfg.workers + settings.WEB_THREADS)
+    all_exist = threading.Barrier(count, timeout=10)
+    wait([worker.tpool.submit(all_exist.wait) for _ in range(count)])
+
+
 def post_worker_init(worker: Any) -> None:
     """Runs before the worker accepts a request, and so before it can answer the readiness probe."""
     from shop.infra.metrics.pools import watch_pools
@@ -58,8 +68,7 @@ def post_worker_init(worker: Any) -> None:
 
     clock.start()  # shop-only
     if isinstance(worker, Worker):
-        longest_lane = max(length for _width, length in settings.LANES.values())
-        worker.start_threads(min(worker.cfg.threads, longest_lane // worker.cfg.workers + settings.WEB_THREADS))
+        _start_threads(worker)
     watch_pools()
     watch_primaries()
     warm_pools(connections=settings.WEB_THREADS + 1)  # One more, for the locks' watchdog.

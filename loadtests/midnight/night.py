@@ -42,7 +42,6 @@ class Night:
         opening = (await browser.request("sale", "GET", f"/api/v1/sales/{self.sale.sale}")).json()["starts_at"]
         browser.hang_up()
         gc.freeze()  # A collection over the whole crowd would stall it.
-        gc.set_threshold(100_000)
         await asyncio.sleep(datetime.fromisoformat(opening).timestamp() - self.arrival_seconds / 2 - time.time())
         self.began = time.monotonic()
         async with asyncio.TaskGroup() as crowd:

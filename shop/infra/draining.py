@@ -5,9 +5,7 @@ import errno
 import mmap
 import signal
 import socket
-import threading
 import time
-from concurrent.futures import wait
 from typing import Any
 
 from gunicorn.workers.gthread import ThreadWorker
@@ -53,11 +51,6 @@ def _stop_listening(listener: Any) -> None:
 
 class Worker(ThreadWorker):  # type: ignore[misc]
     """`gthread`, which would take a port that has stopped listening for a crash."""
-
-    def start_threads(self, count: int) -> None:
-        """Gunicorn makes one when it is needed, and reads no request until that one has run: seconds, in a flood."""
-        all_exist = threading.Barrier(count, timeout=10)
-        wait([self.tpool.submit(all_exist.wait) for _ in range(count)])
 
     def accept(self, listener: Any) -> None:
         try:
