@@ -1,4 +1,4 @@
-"""Two short drills, and a control. `./dev drill` runs the rest."""
+"""A few drills, and a control. `./dev drill` runs the rest."""
 
 import subprocess
 
@@ -11,7 +11,10 @@ def drill(*arguments):
     return subprocess.run([ROOT / "dev", "drill", *arguments], capture_output=True, text=True)
 
 
-@pytest.mark.parametrize(("name", "strategy"), [("worker-killed", "atomic"), ("holder-frozen", "redis_lock")])
+@pytest.mark.parametrize(
+    ("name", "strategy"),
+    [("worker-killed", "atomic"), pytest.param("holder-frozen", "redis_lock", marks=pytest.mark.long)],
+)
 def test_a_sale_adds_up_after_a_fault(name, strategy):
     result = drill(name, f"--strategy={strategy}", "--seed=1")
     assert result.returncode == 0, result.stdout + result.stderr
