@@ -34,7 +34,7 @@ class Lane:
         self._waiting: deque[threading.Lock] = deque()
 
     def enter(self, timeout: float, *, is_patient: bool = False) -> bool:
-        """One that `is_patient` waits up to `ROUNDS` times as long, while the lane's pace would reach it by then."""
+        """One that `is_patient` waits up to `ROUNDS` times as long, while the lane serves someone in each."""
         with self._mutex:
             is_full = len(self._waiting) + self._aside >= self._length
             if self._free and not (is_full and self._aside):
@@ -44,11 +44,10 @@ class Lane:
                 return False
             (place := threading.Lock()).acquire()
             self._waiting.append(place)
-            served_before, position = self._served, len(self._waiting)
         began = time.monotonic()
-        for rounds in range(1, ROUNDS + 1):
-            has_come = place.acquire(timeout=timeout)
-            if has_come or not is_patient or (self._served - served_before) / position < rounds / ROUNDS:
+        for _ in range(ROUNDS if is_patient else 1):
+            served_before = self._served
+            if (has_come := place.acquire(timeout=timeout)) or self._served == served_before:
                 break
         self._waited.inc(time.monotonic() - began)
         if has_come:

@@ -15,7 +15,9 @@ KIM = "kim@example.com"
 
 def tap_twice(browser, path, *, at_once, site="same-origin", **fields):
     """As a browser does, it drops the first answer with its cookies. Returns the second."""
-    body = "&".join(f"{name}={value}" for name, value in (form_of(browser.get(path)) | fields).items())
+    fields = form_of(browser.get(path)) | fields
+    fields.pop("action", None)  # On django-allauth's own page, a second form asks for a new code.
+    body = "&".join(f"{name}={value}" for name, value in fields.items())
     first = Client()
     first.cookies.load({name: cookie.value for name, cookie in browser.cookies.items()})
     options = {"content_type": "application/x-www-form-urlencoded", "headers": {"Sec-Fetch-Site": site}}

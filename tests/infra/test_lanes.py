@@ -52,6 +52,7 @@ def test_a_patient_request_outstays_its_time_only_in_a_lane_that_is_serving(is_p
         second = threads.submit(lane.enter, timeout, is_patient=is_patient)
         while len(lane._waiting) < 2 and not second.done():
             time.sleep(0.001)
+        time.sleep(0.1)
         lane.leave(has_failed=has_failed)
         wait([second], 1.2 * timeout if is_served else 60)
         lane.leave()
