@@ -50,19 +50,20 @@ def refused_with(error: DatabaseError) -> str | None:
 
 def update(row: Model, names: Iterable[str]) -> Statement:
     """As `save(update_fields=names)`, with no signal."""
-    database, options = connections[DEFAULT_DB_ALIAS], row._meta
+    database, options, quote = connections[DEFAULT_DB_ALIAS], row._meta, connection.ops.quote_name
     fields: list[Any] = [*map(options.get_field, names), options.pk]
-    *changes, key = (f'"{field.column}" = %s' for field in fields)
+    *changes, key = (f"{quote(field.column)} = %s" for field in fields)
     params = [field.get_db_prep_save(field.pre_save(row, add=False), database) for field in fields]
-    return Statement(f'UPDATE "{options.db_table}" SET {", ".join(changes)} WHERE {key}', params)
+    return Statement(f"UPDATE {quote(options.db_table)} SET {', '.join(changes)} WHERE {key}", params)
 
 
 def upsert(row: Model, names: Iterable[str]) -> Statement:
     """If its primary key is taken, these fields of that row change."""
     (sql, params), options = insert([row]), row._meta
-    fields: list[Any] = [*map(options.get_field, names)]
-    changes = ", ".join(f'"{field.column}" = EXCLUDED."{field.column}"' for field in fields)
-    return Statement(f'{sql} ON CONFLICT ("{options.pk.column}") DO UPDATE SET {changes}', params)
+    fields: list[Any] = [*map(options.get_field, names), options.pk]
+    *columns, key = (connection.ops.quote_name(field.column) for field in fields)
+    changes = ", ".join(f"{column} = EXCLUDED.{column}" for column in columns)
+    return Statement(f"{sql} ON CONFLICT ({key}) DO UPDATE SET {changes}", params)
 
 
 def insert(objects: Sequence[Model]) -> Statement:
