@@ -47,6 +47,7 @@ def when_ready(arbiter: Any) -> None:
     drain_before_stopping(settings.DRAIN_SECONDS, listeners=arbiter.LISTENERS if can_stop_listening else [])
     Connection.longest_wait = graceful_timeout
     gc.freeze()  # Or the collector would touch, and so copy, the memory that the workers share.
+    gc.set_threshold(700)  # Memory that is used again soon is still in the CPU's cache.
 
 
 def on_reload(arbiter: Any) -> None:

@@ -39,7 +39,7 @@ class TooLarge(Refusal):
 def handle(request: HttpRequest, error: Exception) -> HttpResponse:
     match error:
         case Refusal():
-            return problem(error)
+            return problem(error.with_traceback(None))  # Or every frame of the request waits for the collector.
         case AuthenticationError():
             return problem(NotSignedIn())
         case ValidationError():
