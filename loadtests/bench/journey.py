@@ -1,6 +1,7 @@
 """Whole purchases a second through the storefront's pages, as a signed-in browser with no JavaScript makes them."""
 
 import argparse
+import re
 import secrets
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +10,7 @@ from http.client import HTTPConnection
 from http.cookies import SimpleCookie
 from itertools import islice
 from statistics import median
-from urllib.parse import parse_qs, urlencode, urlsplit
+from urllib.parse import urlencode
 
 from deploy.local.errors import DevError
 from deploy.local.places import COMMAND
@@ -21,11 +22,12 @@ from .buyers import Rush
 from .rig import Rig, temporary_rig
 
 AT_ONCE, BUYERS, RUNS = 32, 200, 3
+FIELD = re.compile(r'<input type="\w+" name="([\w-]+)" value="(\w*)"')
 
 
 class Browser:
     def __init__(self, port: int, session: str) -> None:
-        self.port, self.requests = port, 0
+        self.port, self.requests, self.page = port, 0, ""
         self.cookies = {"sessionid": session, "csrftoken": secrets.token_hex(16)}
 
     def visit(self, path: str, form: dict[str, str] | None = None) -> str:
@@ -37,7 +39,7 @@ class Browser:
         with closing(HTTPConnection(HOST, self.port, timeout=60)) as connection:
             connection.request("POST" if form else "GET", path, body, headers)
             response = connection.getresponse()
-            response.read()
+            self.page = response.read().decode()
         self.requests += 1
         if response.status not in (200, 302):
             raise DevError(f"{path} answered {response.status}.")
@@ -74,9 +76,7 @@ def _buy(browser: Browser, sale: DemoSale) -> tuple[str, float]:
     """From "Add to basket" until the gateway's page is ready. Returns the order's id, and the seconds it all took."""
     began = time.perf_counter()
     basket = browser.visit(f"/sales/{sale.sale}/basket/", {"sku": sale.skus[0]})
-    form = browser.visit(basket, {"check_out": sale.sale})
-    [key] = parse_qs(urlsplit(form).query)["key"]
-    order = browser.visit(form, {"quantity": "1", "key": key})
-    if browser.visit(order, ADDRESS) == order:
+    order = browser.visit(basket, dict(FIELD.findall(browser.page)) | {"check_out": sale.sale})
+    if not order.startswith("/orders/") or browser.visit(order, ADDRESS) == order:
         raise DevError(f"{order} did not lead to the gateway.")
     return order.split("/")[2], time.perf_counter() - began

@@ -1,15 +1,22 @@
 """The basket is a cookie, such as `12x1.15x2`: offers' ids and units. It holds no stock, so it needs no signature."""
 
 import re
+import uuid
+from collections.abc import Collection
+from datetime import datetime
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
 from shop.checkout.request import MOST_OF_A_LINE
+from shop.infra.compiled import compiled, each_of
 from shop.orders.models import Order, OrderLine
+from shop.sales.models import Offer, OfferQuerySet
 
 COOKIE = "basket"  # page.js reads it too.
 LAST_MOVE_COOKIE = "basket_moved"
+KEY_COOKIE = "basket_key"
 MOST_LINES = 20  # Checking out puts them all in an address.
 SECONDS_KEPT = 14 * 24 * 60 * 60
 
@@ -23,18 +30,34 @@ def read_basket(request: HttpRequest) -> Basket:
     return {int(line[1]): min(int(line[2]), MOST_OF_A_LINE) for line in lines if line}
 
 
+def published_offers(offer_ids: Collection[int]) -> list[Offer]:
+    """Anyone can write an id in the cookie, so a draft's offers are left out."""
+    return _published(offer_ids=list(offer_ids), now=timezone.now()) if offer_ids else []
+
+
+@compiled(Offer, "sale", "stock", "variant", "variant__product")
+def _published(*, offer_ids: list[int], now: datetime) -> OfferQuerySet:
+    return Offer.objects.filter(id__in=each_of(offer_ids), sale__published_at__lte=now)
+
+
 def keep_basket(request: HttpRequest, response: HttpResponse, basket: Basket) -> HttpResponse:
     text = ".".join([f"{offer_id}x{units}" for offer_id, units in basket.items() if units > 0][:MOST_LINES])
     if text != request.COOKIES.get(COOKIE, ""):
         _set(response, COOKIE, text)
+        _set(response, KEY_COOKIE, text and uuid.uuid4().hex)
     return response
 
 
+def key_for(request: HttpRequest, sale_id: int) -> str:
+    """The order's idempotency key. It lasts until the basket changes, so a reload after a lost answer is safe."""
+    kept = request.COOKIES.get(KEY_COOKIE, "")
+    return f"{kept if re.fullmatch('[0-9a-f]{32}', kept) else uuid.uuid4().hex}-{sale_id}"
+
+
 def take_from_basket(
-    request: HttpRequest, response: HttpResponse, order: Order, lines: list[OrderLine]
+    request: HttpRequest, response: HttpResponse, order: Order, lines: list[OrderLine], basket: Basket
 ) -> HttpResponse:
     """Only the units that were ordered."""
-    basket = read_basket(request)
     rest = {line.offer_id: basket[line.offer_id] - line.quantity for line in lines if line.offer_id in basket}
     return _once(request, response, f"from-{order.number}", basket | rest) if rest else response
 

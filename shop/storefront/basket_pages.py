@@ -1,16 +1,11 @@
 """Filling the basket, which needs no account. An order is for one sale, so each sale in it checks out by itself."""
 
-import uuid
-from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
@@ -18,15 +13,14 @@ from redis import RedisError
 
 from shop.accounts.identity import Identity
 from shop.checkout.request import MOST_OF_A_LINE
-from shop.infra.compiled import compiled, each_of
 from shop.infra.refusals import NotSignedIn
-from shop.sales.models import Offer, OfferQuerySet, Sale
+from shop.sales.models import Offer, Sale
 from shop.snapshots.availability import OfferTerms, takes_entries
 from shop.snapshots.reading import current_availability
-from shop.snapshots.store import NoSuchSale
 
-from .basket import MOST_LINES, Basket, keep_basket, read_basket
-from .buy_links import Wanted, buy_url, whole_number
+from .basket import MOST_LINES, Basket, keep_basket, key_for, published_offers, read_basket
+from .buy_links import whole_number
+from .checking_out import check_out
 from .limits import Excess, already_ordered, over_the_limit
 from .pictures import Picture, cached_pictures
 from .sharing import posted_from_a_shared_page
@@ -56,6 +50,7 @@ class Parcel:
     sale: Sale
     lines: list[Line] = field(default_factory=list)
     excess: Excess = field(default_factory=Excess)
+    key: str = ""
 
     @property
     def takes_entries(self) -> bool:
@@ -100,6 +95,7 @@ def basket(request: HttpRequest) -> HttpResponse:
     ordered = _already_ordered(request, [parcel.sale.id for parcel in parcels if parcel.sale.limit])
     for parcel in parcels:
         parcel.excess = parcel.check_limit(ordered.get(parcel.sale.id, {}))
+        parcel.key = key_for(request, parcel.sale.id)
     context = {
         "parcels": parcels,
         "most": MOST_OF_A_LINE,
@@ -121,43 +117,16 @@ def _change(request: HttpRequest) -> HttpResponse:
             problem = _("A quantity must be a whole number from 0 to %(most)s.") % {"most": MOST_OF_A_LINE}
     basket = {offer_id: units for offer_id, units in basket.items() if units}
 
-    target = reverse("basket")
     if problem:
         messages.error(request, problem)
-    elif slug := request.POST.get("check_out"):
-        target = _check_out(slug, basket) or target
-    return keep_basket(request, redirect(target), basket)
-
-
-def _check_out(slug: str, basket: Basket) -> str | None:
-    """None if the basket's own page has something to say first."""
-    try:
-        availability = current_availability(slug)
-    except NoSuchSale:
-        return None
-    sale, offers = availability.sale, {sku: offer for sku, offer in availability.offers_in_order if offer.id in basket}
-    excess = over_the_limit(((offer, basket[offer.id]) for offer in offers.values()), sale.limit, {})
-    others = basket.keys() - {offer.id for offer in offers.values()}
-    if not offers or excess.messages or sum(not offer.withdrawn_at for offer in _offers(others)) < len(others):
-        return None
-    return buy_url(
-        sale.slug, [Wanted(sku, offer.id, basket[offer.id]) for sku, offer in offers.items()], uuid.uuid4().hex
-    )
-
-
-def _offers(offer_ids: Collection[int]) -> list[Offer]:
-    return _published(offer_ids=list(offer_ids), now=timezone.now()) if offer_ids else []
-
-
-@compiled(Offer, "sale", "stock", "variant", "variant__product")
-def _published(*, offer_ids: list[int], now: datetime) -> OfferQuerySet:
-    """Anyone can write an id in the cookie, so a draft's offers are left out."""
-    return Offer.objects.filter(id__in=each_of(offer_ids), sale__published_at__lte=now)
+    elif (slug := request.POST.get("check_out")) and (onward := check_out(request, slug, basket)):
+        return onward
+    return keep_basket(request, redirect("basket"), basket)
 
 
 def _parcels(basket: Basket) -> tuple[list[Parcel], list[str]]:
     """And the names of what is withdrawn."""
-    offers = _offers(basket)
+    offers = published_offers(basket)
     on_sale = [offer for offer in offers if offer.withdrawn_at is None]
     parcels: dict[int, Parcel] = {}
     pictures = cached_pictures(offer.id for offer in on_sale)

@@ -1,4 +1,4 @@
-"""The small, personal form behind "Buy now" and the basket's "Check out"."""
+"""The small, personal form behind "Buy now". A basket comes here when something is in its way."""
 
 import uuid
 from typing import Any
@@ -24,7 +24,6 @@ from shop.infra.error_pages import render_with_refusal
 from shop.infra.refusals import Busy, NotSignedIn, Refusal, Unavailable
 from shop.orders.models import Order, Status
 from shop.orders.refusals import LimitReached
-from shop.orders.steps import orders_of
 from shop.payments.starting import payment_is_in_doubt
 from shop.snapshots.availability import Availability, takes_entries
 from shop.snapshots.reading import read_snapshot
@@ -35,7 +34,7 @@ from shop.waiting.room import find_place
 from .basket import keep_basket, read_basket, take_from_basket
 from .buy_form import BuyForm, suffix_of
 from .buy_links import LONGEST_QUERY, Wanted, buy_url, key_in, key_of, query_for, wanted_in, whole_number
-from .holds import may_have_a_hold, own_hold
+from .holds import may_have_a_hold, order_made, own_hold
 from .limits import already_ordered, over_the_limit
 from .pictures import cached_pictures
 from .ways_on import entry_url, not_in_sale, order_again_url
@@ -77,7 +76,7 @@ def _buy(request: HttpRequest, slug: str, buyer: Identity) -> HttpResponse:
             raise
         except Refusal as error:
             refusal = error
-    elif availability.may_have_ordered and (order := _order_made(buyer, key)):
+    elif availability.may_have_ordered and (order := order_made(buyer, key)):
         buyer.confirm()
         return _went_back(request, order)
     elif form.asks_for_what_is_gone:
@@ -129,12 +128,8 @@ def _place(request: HttpRequest, buyer: Identity, form: BuyForm, availability: A
     try:
         placed = place_order(wanted, availability)
     except KeyReused:  # They went back and changed the quantity: show the order that this form made.
-        return redirect(_order_made(buyer, wanted.key) or "orders")
-    return take_from_basket(request, redirect(placed.order), placed.order, placed.lines)
-
-
-def _order_made(buyer: Identity, key: str) -> Order | None:
-    return orders_of(buyer.user_id).filter(idempotency_key=key).first()
+        return redirect(order_made(buyer, wanted.key) or "orders")
+    return take_from_basket(request, redirect(placed.order), placed.order, placed.lines, read_basket(request))
 
 
 def _went_back(request: HttpRequest, order: Order) -> HttpResponse:

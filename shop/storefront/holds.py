@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from shop.accounts.identity import Identity
 from shop.orders.models import Order, Status
+from shop.orders.steps import orders_of
 
 COOKIE = "hold"  # For page.js, since a cached page is the same for everyone.
 HOLDERS_SECONDS = 2
@@ -22,6 +23,10 @@ def remember_hold(request: HttpRequest, response: HttpResponse, order: Order) ->
         value = str(order.id) if is_held else ""
         response.set_cookie(COOKIE, value, max_age=seconds, secure=settings.SESSION_COOKIE_SECURE, samesite="Lax")
     return response
+
+
+def order_made(buyer: Identity, key: str) -> Order | None:
+    return orders_of(buyer.user_id).filter(idempotency_key=key).first()
 
 
 def own_hold(buyer: Identity, sale_id: int, product_ids: Collection[int]) -> Order | None:

@@ -53,9 +53,9 @@ def test_a_basket_gets_past_a_sold_out_line_a_new_price_and_a_cancel(shop, brows
     for number in (0, 1):
         page.goto(f"/sales/{sale.sale}/")
         page.get_by_role("button", name="Add to basket").nth(number).click()
-    shopper.press("Check out")
     says(page, "$39.98")
     assert shop.order(sale, sale.tokens[1]).status_code == 201
+    shopper.press("Check out")
     expect(page.get_by_role("button", name="Buy now")).to_be_disabled()
     says(page, "Remove what is gone")
     shopper.press("Remove")

@@ -1,9 +1,13 @@
+from copy import deepcopy
+from dataclasses import replace
+
 import pytest
 
 from shop.catalog.models import Product
 from shop.demo.sales import put_up
 from shop.orders.models import Order
-from shop.sales.models import Offer
+from shop.sales.models import Offer, Sale
+from shop.snapshots import store
 from shop.storefront.basket import MOST_LINES
 from tests.support.forms import form_of
 from tests.support.selling import make_sale, stock_of
@@ -38,6 +42,69 @@ def test_one_sale_of_a_basket_becomes_one_order_and_the_rest_stays(signed_in):
     check_out(signed_in, **{f"units-{offer_id('B&=')}": 3})
     assert dict(Order.objects.get().lines.values_list("sku", "quantity")) == {"A": 2, "B&=": 3}
     assert contents(signed_in) == {"C": 1}
+
+
+def filled_in(client, **changes):
+    return form_of(client.get("/basket/")) | {"check_out": "drop", **changes}
+
+
+def test_checking_out_holds_what_was_typed_and_a_second_tap_finds_that_order(signed_in):
+    make_sale(stock={"A": 5, "B": 5}, limit=3, shipping_fee=250)
+    add(signed_in, "A", "A", "A", "B")
+    form = filled_in(signed_in, **{f"units-{offer_id('A')}": 2, f"units-{offer_id('B')}": 0})
+    full = signed_in.cookies["basket"].value
+    first, after_its_answer = signed_in.post("/basket/", form), signed_in.post("/basket/", form)
+    assert contents(signed_in) == {}
+    signed_in.cookies["basket"] = full
+    before_its_answer = signed_in.post("/basket/", form)
+    order = Order.objects.get()
+    assert dict(order.lines.values_list("sku", "quantity")) == {"A": 2}
+    assert first.url == after_its_answer.url == before_its_answer.url == order.get_absolute_url()
+
+
+def test_a_reload_after_a_lost_answer_finds_the_order_and_a_new_basket_makes_another(signed_in):
+    make_sale(stock=5, limit=5)
+    add(signed_in, "A")
+    before = deepcopy(signed_in.cookies)
+    signed_in.post("/basket/", filled_in(signed_in))
+    signed_in.cookies = before
+    assert signed_in.post("/basket/", filled_in(signed_in)).url == Order.objects.get().get_absolute_url()
+    add(signed_in, "A")
+    signed_in.post("/basket/", filled_in(signed_in))
+    assert Order.objects.count() == 2
+
+
+IN_THE_WAY = {
+    "a new price": lambda client: Offer.objects.update(price=99_999),
+    "a new fee": lambda client: Sale.objects.update(shipping_fee=500),
+    "a pause": lambda client: Sale.objects.update(paused=True),
+    "a queue": lambda client: Sale.objects.update(queue_rate=1),
+    "a line added in another tab": lambda client: add(client, "C"),
+    "a line removed in another tab": lambda client: client.post("/basket/", {"remove": offer_id("B")}),
+    "signed out": lambda client: client.cookies.pop("sessionid"),
+}
+
+
+@pytest.mark.parametrize("what", IN_THE_WAY)
+def test_with_anything_in_the_way_nothing_is_held_and_the_buy_form_takes_over(signed_in, what):
+    make_sale(stock={"A": 5, "B": 5, "C": 5})
+    add(signed_in, "A", "B")
+    form = filled_in(signed_in)
+    IN_THE_WAY[what](signed_in)
+    store.expire("drop")
+    onward = signed_in.post("/basket/", form).url
+    assert onward.startswith("/sales/drop/buy/?sku=A")
+    assert onward.endswith(f"key={form['key']}")
+    assert (Order.objects.count(), contents(signed_in)["A"]) == (0, 1)
+
+
+def test_checking_out_counts_as_an_attempt_to_order(signed_in, settings):
+    rule = replace(settings.RATE_LIMIT_RULES["order"].rules[0], count=1)
+    settings.RATE_LIMITS = True
+    settings.RATE_LIMIT_RULES = {"order": replace(settings.RATE_LIMIT_RULES["order"], rules=[rule])}
+    make_sale(stock=0)
+    add(signed_in, "A")
+    assert [signed_in.post("/basket/", filled_in(signed_in)).status_code for _ in range(2)] == [302, 429]
 
 
 def test_a_refused_basket_orders_nothing_names_the_line_and_is_kept(signed_in):
