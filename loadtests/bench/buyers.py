@@ -1,20 +1,16 @@
 """Two kinds of crowd: one that waits for its answers, and one that keeps coming regardless."""
 
-import asyncio
 import json
 import random
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-
-import uvloop
+from functools import partial
 
 from loadtests.management import DemoSale
 
 from . import client
-
-LONGEST_SECONDS = 600
 
 
 @dataclass
@@ -40,8 +36,7 @@ class Rush:
         waits = sorted(wait for status in statuses or self.waits for wait in self.waits.get(status, ()))
         return 1000 * waits[len(waits) * percentile // 100] if waits else 0
 
-    async def send(self, port: int, request: bytes, *, due: float) -> None:
-        status, body = await client.send(port, request)
+    def record(self, due: float, status: int, body: bytes) -> None:
         self.waits[status].append(time.perf_counter() - due)
         if status == 201:
             self.orders.append(json.loads(body)["id"])
@@ -49,21 +44,26 @@ class Rush:
 
 
 def rush(port: int, sale: DemoSale, tokens: Iterable[str], *, at_once: int, until: Callable[[], bool] = bool) -> Rush:
-    """Closed loop: so many buyers at once, and as each gets an answer the next takes their place."""
-    result, requests = Rush(), client.orders(sale, tokens)
+    return in_turn(port, client.orders(sale, tokens), at_once=at_once, until=until)
 
-    async def buy_in_turn() -> None:
-        for request in requests:
-            await result.send(port, request, due=time.perf_counter())
-            if until():
-                return
 
-    async def run() -> None:
-        began = time.perf_counter()
-        await asyncio.wait_for(asyncio.gather(*(buy_in_turn() for _ in range(at_once))), LONGEST_SECONDS)
-        result.seconds = time.perf_counter() - began
+def in_turn(port: int, requests: Iterator[bytes], *, at_once: int, until: Callable[[], bool] = bool) -> Rush:
+    """Closed loop: so many at once, and as each gets an answer the next takes their place."""
+    result, calls, began = Rush(), client.Calls(port), time.perf_counter()
 
-    uvloop.run(run())
+    def send_next() -> None:
+        if request := next(requests, None):
+            calls.send(request, partial(answered, time.perf_counter()))
+
+    def answered(sent_at: float, status: int, body: bytes) -> None:
+        result.record(sent_at, status, body)
+        if not until():
+            send_next()
+
+    for _ in range(at_once):
+        send_next()
+    calls.finish()
+    result.seconds = time.perf_counter() - began
     return result
 
 
@@ -72,13 +72,21 @@ def after(seconds: float) -> Callable[[], bool]:
     return lambda: time.perf_counter() > deadline
 
 
-async def arrive(port: int, requests: Iterator[bytes], *, rate: float, seconds: float) -> Rush:
-    """Open loop: requests come at random, at this rate. A wait counts from when one was due, not when it was sent."""
-    result, dice = Rush(seconds), random.Random(rate)
-    began = due = time.perf_counter()
-    async with asyncio.timeout(LONGEST_SECONDS), asyncio.TaskGroup() as sent:
-        while (due := due + dice.expovariate(rate)) < began + seconds:
-            if (ahead := due - time.perf_counter()) > 0:
-                await asyncio.sleep(ahead)
-            sent.create_task(result.send(port, next(requests), due=min(due, time.perf_counter())))
-    return result
+def arrive(port: int, *kinds: tuple[Iterator[bytes], float], seconds: float) -> list[Rush]:
+    """Open loop: each kind comes at random, at its rate. A wait counts from when it was due, not when it was sent."""
+    results = [Rush(seconds) for _ in kinds]
+    timetable = sorted((moment, kind) for kind, (_, rate) in enumerate(kinds) for moment in _moments(rate, seconds))
+    calls, began = client.Calls(port), time.perf_counter()
+    for moment, kind in timetable:
+        calls.wait(began + moment - time.perf_counter())
+        while (ahead := began + moment - time.perf_counter()) > 0:
+            calls.wait(ahead)
+        calls.send(next(kinds[kind][0]), partial(results[kind].record, began + moment))
+    calls.finish()
+    return results
+
+
+def _moments(rate: float, seconds: float) -> Iterator[float]:
+    dice, moment = random.Random(rate), 0.0
+    while (moment := moment + dice.expovariate(rate)) < seconds:
+        yield moment

@@ -1,16 +1,23 @@
 """An HTTP client light enough not to be what is measured: one request, on a new connection."""
 
-import asyncio
+import errno
 import json
 import secrets
-from collections.abc import Iterable, Iterator
+import selectors
+import socket
+import time
+from collections.abc import Callable, Iterable, Iterator
 from itertools import cycle
-from typing import cast
+from selectors import EVENT_READ, EVENT_WRITE
 
+from deploy.local.errors import DevError
 from deploy.local.ports import HOST
 from loadtests.management import DemoSale
 
+type Answered = Callable[[int, bytes], None]  # Given the status and the body.
+
 NO_ANSWER = 0
+LONGEST_SECONDS = 600
 HEADERS = f"HTTP/1.1\r\nHost: {HOST}\r\nConnection: close\r\n"
 
 
@@ -33,28 +40,62 @@ def orders(sale: DemoSale, tokens: Iterable[str]) -> Iterator[bytes]:
         yield f"{head}{own}Content-Length: {len(body)}\r\n\r\n{body}".encode()
 
 
-async def send(port: int, request: bytes) -> tuple[int, bytes]:
+def read(reply: bytes) -> tuple[int, bytes]:
     """The status and the body."""
-    loop = asyncio.get_running_loop()
-    answered: asyncio.Future[bytes] = loop.create_future()
-    try:
-        await loop.create_connection(lambda: _Exchange(request, answered), HOST, port)
-    except OSError:
-        return NO_ANSWER, b""
-    reply = await answered
     return int(reply[9:12] or NO_ANSWER), reply.partition(b"\r\n\r\n")[2]
 
 
-class _Exchange(asyncio.Protocol):
-    def __init__(self, request: bytes, answered: asyncio.Future[bytes]) -> None:
-        self.request, self.answered, self.reply = request, answered, b""
+class Calls:
+    """Requests under way. asyncio would take half as much CPU again for each, from the shop that shares the cores."""
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        cast(asyncio.Transport, transport).write(self.request)
+    def __init__(self, port: int) -> None:
+        self._port, self._selector = port, selectors.DefaultSelector()
+        self._give_up_at = time.monotonic() + LONGEST_SECONDS
 
-    def data_received(self, data: bytes) -> None:
-        self.reply += data
+    def __len__(self) -> int:
+        return len(self._selector.get_map())
 
-    def connection_lost(self, error: Exception | None) -> None:
-        if not self.answered.done():
-            self.answered.set_result(self.reply)
+    def send(self, request: bytes, answered: Answered) -> None:
+        call = _Call(request, answered)
+        call.socket.setblocking(False)
+        call.socket.connect_ex((HOST, self._port))
+        call.write()
+        self._selector.register(call.socket, EVENT_WRITE if call.unsent else EVENT_READ, call)
+
+    def wait(self, seconds: float) -> None:
+        """Until a socket has news, or for this long."""
+        for key, _ in self._selector.select(seconds):
+            if (call := key.data).unsent:
+                call.write()
+                self._selector.modify(key.fd, EVENT_WRITE if call.unsent else EVENT_READ, call)
+            elif call.has_ended():
+                self._selector.unregister(key.fd)
+                call.socket.close()
+                call.answered(*read(call.reply))
+
+    def finish(self) -> None:
+        while self:
+            self.wait(1)
+            if time.monotonic() > self._give_up_at:
+                raise DevError(f"{len(self)} requests were still under way after {LONGEST_SECONDS} s.")
+        self._selector.close()
+
+
+class _Call:
+    def __init__(self, request: bytes, answered: Answered) -> None:
+        self.socket, self.unsent, self.answered, self.reply = socket.socket(), request, answered, b""
+
+    def write(self) -> None:
+        try:
+            self.unsent = self.unsent[self.socket.send(self.unsent) :]
+        except OSError as error:
+            if error.errno not in {errno.EAGAIN, errno.ENOTCONN}:  # Else it is still connecting.
+                self.unsent = b""
+
+    def has_ended(self) -> bool:
+        try:
+            while more := self.socket.recv(65536):
+                self.reply += more
+        except OSError as error:
+            return error.errno != errno.EAGAIN
+        return True

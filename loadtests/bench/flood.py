@@ -1,12 +1,8 @@
 """What the rest of the shop gets during a flood of orders, a burst of them, and a flood of password sign-ins."""
 
 import argparse
-import asyncio
 import time
-from collections.abc import Iterator
 from itertools import islice, repeat
-
-import uvloop
 
 from deploy.local.places import COMMAND
 from loadtests.details import ADDRESS
@@ -39,12 +35,13 @@ def _orders(rig: Rig, sale: DemoSale) -> None:
         for order, token in zip(holds.orders, payers, strict=True)
     )
     end = time.perf_counter() + SECONDS
-    orders, sign_in_pages, sale_pages, started = _together(
-        rig,
+    orders, sign_in_pages, sale_pages, started = arrive(
+        rig.port,
         (client.orders(sale, rig.buyers), ATTEMPTS),
         (repeat(client.page("/accounts/login/")), 5),
         (repeat(client.page(f"/sales/{sale.sale}/")), 10),
         (payments, PAYERS / SECONDS),
+        seconds=SECONDS,
     )
     after = rig.rush(sale, seconds=4)
     peak = (before.rate_of(201) + after.rate_of(201)) / 2
@@ -72,20 +69,13 @@ def _sign_ins(rig: Rig, sale: DemoSale) -> None:
         )
         for n in range(1, len(people.tokens))
     )
-    sign_ins, orders = _together(rig, (logins, SIGN_INS), (client.orders(sale, rig.buyers), 20))
+    sign_ins, orders = arrive(rig.port, (logins, SIGN_INS), (client.orders(sale, rig.buyers), 20), seconds=SECONDS)
     print(f"{sign_ins.per_second:.0f} password sign-ins a second for {SECONDS} s:")
     _aim(rig, f"{sign_ins.answers[200]} signed in", sign_ins.answers[200] >= SECONDS)
     _answers(rig, "sign-ins", sign_ins, within=5000, fine={200, 503})
     _answers(rig, "orders", orders, within=1000, fine={201})
     _aim(rig, f"the slowest order took {1000 * max(orders.waits[201]):,.0f} ms", max(orders.waits[201]) <= 1)
     rig.audit(sale, [orders])
-
-
-def _together(rig: Rig, *kinds: tuple[Iterator[bytes], float]) -> list[Rush]:
-    async def run() -> list[Rush]:
-        return await asyncio.gather(*(arrive(rig.port, each, rate=rate, seconds=SECONDS) for each, rate in kinds))
-
-    return uvloop.run(run())
 
 
 def _answers(rig: Rig, name: str, run: Rush, *, within: int, fine: set[int]) -> None:

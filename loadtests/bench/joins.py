@@ -1,25 +1,21 @@
 """Joins a second, and a signed-in shopper's queue page a second, here and in another checkout beside it."""
 
 import argparse
-import asyncio
 import contextlib
 import json
 import os
 import subprocess
-import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
 from statistics import median
 
-import uvloop
-
 from deploy.local.errors import DevError
 from deploy.local.places import COMMAND, ROOT, VENV
 
 from . import client
-from .buyers import after
+from .buyers import after, in_turn
 
 AT_ONCE, WARM_UP = 32, 200
 PAGE_SECONDS = 4
@@ -116,21 +112,7 @@ def _from_browser(method: str, path: str, token: str) -> bytes:
 def _rate(
     port: int, request: Callable[[str], bytes], tokens: Iterable[str], expected: int, *, seconds: float = 600
 ) -> float:
-    answered, is_over = 0, after(seconds)
-
-    async def send_in_turn(requests: Iterable[bytes]) -> None:
-        nonlocal answered
-        for each in requests:
-            status, body = await client.send(port, each)
-            if status != expected:
-                raise DevError(f"{each.split(b' HTTP')[0].decode()} answered {status}: {body[:200]!r}")
-            answered += 1
-            if is_over():
-                return
-
-    async def run() -> float:
-        requests, began = map(request, tokens), time.perf_counter()
-        await asyncio.gather(*(send_in_turn(requests) for _ in range(AT_ONCE)))
-        return answered / (time.perf_counter() - began)
-
-    return uvloop.run(run())
+    run = in_turn(port, map(request, tokens), at_once=AT_ONCE, until=after(seconds))
+    if run.answers.keys() != {expected}:
+        raise DevError(f"{request('').split(b' HTTP')[0].decode()} answered, by status: {dict(run.answers)}")
+    return run.per_second

@@ -77,7 +77,10 @@ async def _measure(rig: Rig, options: argparse.Namespace) -> int:
     async def sign_up(number: int) -> tuple[int, float]:
         await asyncio.sleep(number * options.seconds / options.people)
         email, began = f"newcomer-{number}@example.com", time.perf_counter()
-        status, _ = await client.send(rig.port, client.post("/api/auth/app/v1/auth/code/request", {"email": email}))
+        reader, writer = await asyncio.open_connection(HOST, rig.port)
+        writer.write(client.post("/api/auth/app/v1/auth/code/request", {"email": email}))
+        status, _ = client.read(await reader.read())
+        writer.close()
         while status == CODE_ON_ITS_WAY and email not in server.came_at and time.perf_counter() < began + PATIENCE:
             await asyncio.sleep(0.5)
         return status, server.came_at.get(email, float("inf")) - began

@@ -3,8 +3,6 @@
 import argparse
 from statistics import fmean
 
-import uvloop
-
 from config.cores import usable_cores
 from deploy.local.places import COMMAND
 from shop.capacity.queueing import Queue
@@ -29,7 +27,7 @@ def main(arguments: list[str]) -> int:
         print(ROW.format("busy", "orders/s", "mean ms: predicted, measured", "p99 ms: predicted, measured"))
         for utilisation in (0.3, 0.6, 0.8):
             queue = Queue.at_utilisation(utilisation, service_ms=service_ms, workers=cores)
-            run = uvloop.run(arrive(rig.port, client.orders(sale, rig.buyers), rate=queue.rate, seconds=seconds))
+            [run] = arrive(rig.port, (client.orders(sale, rig.buyers), queue.rate), seconds=seconds)
             mean = f"{queue.mean_ms:.1f}, {1000 * fmean(run.waits[201]):.1f}"
             p99 = f"{queue.p99_ms:.0f}, {run.milliseconds(99):.0f}"
             print(ROW.format(f"{utilisation:.0%}", f"{queue.rate:.0f}", mean, p99), flush=True)

@@ -1,18 +1,15 @@
 """The longest request, and a worker's memory, when a sale with 2,000,000 orders loses Redis or changes its address."""
 
 import argparse
-import asyncio
 from dataclasses import replace
 from itertools import cycle, repeat
-
-import uvloop
 
 from deploy.local.application import WEB_NODES
 from deploy.local.places import COMMAND
 from loadtests.management import DemoSale
 
 from . import client
-from .buyers import Rush, arrive
+from .buyers import arrive
 from .history import fill
 from .memory import largest_worker_megabytes
 from .rig import Rig, temporary_rig
@@ -48,11 +45,7 @@ def main(arguments: list[str]) -> int:
 def _shop(rig: Rig, when: str, *sales: DemoSale) -> None:
     kinds = [client.orders(sale, rig.buyers) for sale in sales]
     kinds += [repeat(client.page(f"/sales/{sale.sale}/")) for sale in sales]
-
-    async def run() -> list[Rush]:
-        return await asyncio.gather(*(arrive(rig.port, each, rate=25, seconds=SECONDS) for each in kinds))
-
-    runs = uvloop.run(run())
+    runs = arrive(rig.port, *((each, 25) for each in kinds), seconds=SECONDS)
     statuses = {status for each in runs for status in each.answers}
     longest = 1000 * max(max(waits) for each in runs for waits in each.waits.values())
     memory = largest_worker_megabytes(rig.stack, *WEB_NODES)

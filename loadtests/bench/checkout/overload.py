@@ -1,10 +1,7 @@
 """More buyers than the shop can serve, who keep coming whether or not it answers."""
 
-import asyncio
 import time
 from itertools import repeat
-
-import uvloop
 
 from deploy.local import postgres
 from loadtests.bench import client
@@ -30,7 +27,7 @@ def _measure(rig: Rig, peak: Speed, rate: float) -> Overload:
     sale = rig.sale()
     with ConnectionWatch(postgres.url(rig.stack)) as connections:
         end = time.perf_counter() + SECONDS
-        orders, cached, other = uvloop.run(_crowd(rig, sale, rate))
+        orders, cached, other = _crowd(rig, sale, rate)
     served = sum(end - COUNTED_SECONDS < moment <= end for moment in orders.ordered_at) / COUNTED_SECONDS
     return Overload(
         peak.strategy,
@@ -48,10 +45,10 @@ def _measure(rig: Rig, peak: Speed, rate: float) -> Overload:
     )
 
 
-async def _crowd(rig: Rig, sale: DemoSale, rate: float) -> list[Rush]:
+def _crowd(rig: Rig, sale: DemoSale, rate: float) -> list[Rush]:
     kinds = [
         (client.orders(sale, rig.buyers), rate),
         (repeat(client.page(f"/sales/{sale.sale}/")), PAGES_A_SECOND),
         (repeat(client.page("/accounts/login/")), PAGES_A_SECOND),
     ]
-    return await asyncio.gather(*(arrive(rig.port, requests, rate=rate, seconds=SECONDS) for requests, rate in kinds))
+    return arrive(rig.port, *kinds, seconds=SECONDS)
