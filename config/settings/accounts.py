@@ -57,7 +57,7 @@ VIEWS_WITHOUT_USER_QUERY: set[str] = {
     # shop-only: begin
     # Most who call these are refused, and a refusal should cost no SQL.
     *("buy", "waiting_room", "ticket", "own_place", "api:place_order", "api:queue", "api:get_challenge"),
-    # These need no account.
+    # These need no account, but to check out.
     *("home", "sale", "page", "page_version", "api:get_sale", "brand_colours", "brand_logo", "favicon"),
     *("basket", "add_to_basket", "switch_language", "draw"),
     *("raffle", "raffle_entries", "unsubscribe", "api:get_draw"),

@@ -22,7 +22,7 @@ from .buyers import Rush
 from .rig import Rig, temporary_rig
 
 AT_ONCE, BUYERS, RUNS = 32, 200, 3
-FIELD = re.compile(r'<input type="\w+" name="([\w-]+)" value="(\w*)"')
+FIELD = re.compile(r'<input type="\w+" name="([\w-]+)" value="([\w-]*)"')
 
 
 class Browser:

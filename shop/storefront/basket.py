@@ -44,14 +44,19 @@ def keep_basket(request: HttpRequest, response: HttpResponse, basket: Basket) ->
     text = ".".join([f"{offer_id}x{units}" for offer_id, units in basket.items() if units > 0][:MOST_LINES])
     if text != request.COOKIES.get(COOKIE, ""):
         _set(response, COOKIE, text)
-        _set(response, KEY_COOKIE, text and uuid.uuid4().hex)
     return response
 
 
-def key_for(request: HttpRequest, sale_id: int) -> str:
-    """The order's idempotency key. It lasts until the basket changes, so a reload after a lost answer is safe."""
+def read_key(request: HttpRequest) -> str:
+    """For the basket's next order. It lasts until one is made, so a reload after a lost answer cannot make another."""
     kept = request.COOKIES.get(KEY_COOKIE, "")
-    return f"{kept if re.fullmatch('[0-9a-f]{32}', kept) else uuid.uuid4().hex}-{sale_id}"
+    return kept if re.fullmatch("[0-9a-f]{32}", kept) else uuid.uuid4().hex
+
+
+def keep_key(request: HttpRequest, response: HttpResponse, key: str) -> HttpResponse:
+    if key != request.COOKIES.get(KEY_COOKIE, ""):
+        _set(response, KEY_COOKIE, key)
+    return response
 
 
 def take_from_basket(
@@ -73,7 +78,7 @@ def _once(request: HttpRequest, response: HttpResponse, move: str, basket: Baske
     if request.COOKIES.get(LAST_MOVE_COOKIE) == move:
         return response
     _set(response, LAST_MOVE_COOKIE, move)
-    return keep_basket(request, response, basket)
+    return keep_basket(request, keep_key(request, response, ""), basket)
 
 
 def _set(response: HttpResponse, name: str, text: str) -> None:

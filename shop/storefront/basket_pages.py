@@ -18,7 +18,7 @@ from shop.sales.models import Offer, Sale
 from shop.snapshots.availability import OfferTerms, takes_entries
 from shop.snapshots.reading import current_availability
 
-from .basket import MOST_LINES, Basket, keep_basket, key_for, published_offers, read_basket
+from .basket import MOST_LINES, Basket, keep_basket, keep_key, published_offers, read_basket, read_key
 from .buy_links import whole_number
 from .checking_out import check_out
 from .limits import Excess, already_ordered, over_the_limit
@@ -50,7 +50,6 @@ class Parcel:
     sale: Sale
     lines: list[Line] = field(default_factory=list)
     excess: Excess = field(default_factory=Excess)
-    key: str = ""
 
     @property
     def takes_entries(self) -> bool:
@@ -95,14 +94,15 @@ def basket(request: HttpRequest) -> HttpResponse:
     ordered = _already_ordered(request, [parcel.sale.id for parcel in parcels if parcel.sale.limit])
     for parcel in parcels:
         parcel.excess = parcel.check_limit(ordered.get(parcel.sale.id, {}))
-        parcel.key = key_for(request, parcel.sale.id)
     context = {
         "parcels": parcels,
+        "key": (key := read_key(request) if parcels else ""),
         "most": MOST_OF_A_LINE,
         "withdrawn": withdrawn,
         "has_lost_others": len(basket) > len(still_offered) + len(withdrawn),
     }
-    return keep_basket(request, render(request, "storefront/basket.html", context), still_offered)
+    page = render(request, "storefront/basket.html", context)
+    return keep_basket(request, keep_key(request, page, key), still_offered)
 
 
 def _change(request: HttpRequest) -> HttpResponse:

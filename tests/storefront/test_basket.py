@@ -2,13 +2,16 @@ from copy import deepcopy
 from dataclasses import replace
 
 import pytest
+from django import forms
 
 from shop.catalog.models import Product
 from shop.demo.sales import put_up
 from shop.orders.models import Order
+from shop.orders.steps import cancel_order
 from shop.sales.models import Offer, Sale
 from shop.snapshots import store
 from shop.storefront.basket import MOST_LINES
+from shop.storefront.buy_form import BuyForm
 from tests.support.forms import form_of
 from tests.support.selling import make_sale, stock_of
 
@@ -72,6 +75,32 @@ def test_a_reload_after_a_lost_answer_finds_the_order_and_a_new_basket_makes_ano
     add(signed_in, "A")
     signed_in.post("/basket/", filled_in(signed_in))
     assert Order.objects.count() == 2
+
+
+@pytest.mark.parametrize("since", ["changed", "cancelled"])
+def test_a_used_key_shows_its_order_once_and_the_basket_can_then_be_ordered(signed_in, since):
+    make_sale(stock=5, limit=5)
+    add(signed_in, "A")
+    before = deepcopy(signed_in.cookies)
+    signed_in.post("/basket/", filled_in(signed_in, **{f"units-{offer_id('A')}": 2 if since == "changed" else 1}))
+    first = Order.objects.get()
+    if since == "cancelled":
+        cancel_order(order_id=first.id, customer_id=first.customer_id)
+    signed_in.cookies = before
+    assert signed_in.post("/basket/", filled_in(signed_in)).url == first.get_absolute_url()
+    assert contents(signed_in) == {"A": 1}
+    signed_in.post("/basket/", filled_in(signed_in))
+    assert (Order.objects.count(), contents(signed_in)) == (2, {})
+
+
+def test_a_new_price_is_named_and_a_field_of_ones_own_is_asked_for(signed_in, monkeypatch):
+    make_sale(stock=5)
+    add(signed_in, "A")
+    dearer = signed_in.post("/basket/", filled_in(signed_in, **{f"price-{offer_id('A')}": 1}), follow=True)
+    assert "has gone up to" in dearer.text
+    monkeypatch.setitem(BuyForm.base_fields, "note", forms.CharField())
+    assert signed_in.post("/basket/", filled_in(signed_in)).url.startswith("/sales/drop/buy/")
+    assert not Order.objects.exists()
 
 
 IN_THE_WAY = {
