@@ -36,7 +36,7 @@ def orders_as_told(sale: Sale) -> Iterator[str]:
 def stock(sale: Sale) -> Iterator[str]:
     rows, withdrawn = {row["sku"]: row for row in sale.stock}, {each["sku"] for each in sale.asked("withdraw")}
     if not all(each["came_to_rest"] for each in sale.asked("selling")):
-        yield "stranded: units stayed held, or entries undrawn, for a minute after anyone did anything"
+        yield "stranded: units stayed held or entries undrawn for an idle minute, or shoppers took over five minutes"
     for sku in sale.plan["skus"]:
         restocks = [each for each in sale.asked("restock") if each["sku"] == sku]
         for moment, holders in _holders(sale, sku):
