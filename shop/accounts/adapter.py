@@ -16,6 +16,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import urlencode
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from shop.infra.outbox import enqueue_mail
@@ -49,6 +50,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         except UnicodeError:
             raise ValidationError(_("The part after the @ is not a valid domain name.")) from None
         return email
+
+    def new_user(self, request: HttpRequest) -> User:
+        return User(language=get_language() or "")
 
     # Who gets in
 

@@ -20,9 +20,9 @@ BATCH = 2000
 def create_people(emails: Sequence[str], password: str = PASSWORD, **fields: bool) -> list[User]:
     """Accounts with a verified email."""
     password = make_password(password) if emails else ""  # Once: hashing is slow on purpose.
-    users = []
+    users, alike = [], {"password": password, "language": settings.LANGUAGE_CODE, **fields}
     for batch in batched(emails, BATCH):
-        made = User.objects.bulk_create(User(email=email, password=password, **fields) for email in batch)
+        made = User.objects.bulk_create(User(email=email, **alike) for email in batch)
         EmailAddress.objects.bulk_create(
             EmailAddress(user=user, email=user.email, verified=True, primary=True) for user in made
         )

@@ -28,6 +28,7 @@ from shop.snapshots.availability import Availability, takes_entries
 from shop.snapshots.reading import current_availability, read_snapshot
 
 from .access import ask_for_code
+from .languages import mail_in_this_language
 from .pictures import cached_pictures
 from .sharing import shared_page
 
@@ -61,6 +62,7 @@ def entry(request: SignedIn, slug: str) -> HttpResponse:
 
 def _take_step(request: SignedIn, availability: Availability) -> None:
     sale, step = availability.sale, request.POST.get("step", "enter")
+    mail_in_this_language(request.user)
     if step == "remind":
         ask_for_reminder(sale, request.user)
     elif step == "forget":

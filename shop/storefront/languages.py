@@ -7,6 +7,8 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from shop.accounts.models import User
+
 # A cached page's request has no headers, so NGINX chooses the language and passes it in the query.
 FROM_THE_EDGE = "language"
 
@@ -18,6 +20,13 @@ def is_chosen_by_the_edge(request: HttpRequest) -> bool:
 def language_of(request: HttpRequest) -> str:
     chosen = request.GET.get(FROM_THE_EDGE, "")
     return chosen if chosen in dict(settings.LANGUAGES) else translation.get_language_from_request(request)
+
+
+def mail_in_this_language(customer: User) -> None:
+    """For a step that leads to mail later, when there is no page to take the language from."""
+    if customer.language != (language := translation.get_language()):
+        customer.language = str(language)
+        customer.save(update_fields=["language"])
 
 
 @never_cache

@@ -11,8 +11,8 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from shop.accounts.identity import SignedIn
@@ -21,7 +21,6 @@ from shop.eligibility.lapses import is_last_chance
 from shop.infra.compiled import compiled_rows
 from shop.infra.error_pages import render_with_refusal
 from shop.infra.refusals import Invalid, RateLimited, Refusal
-from shop.infra.statements import send, update
 from shop.orders.addresses import AddressForm
 from shop.orders.models import ADDRESS_FIELDS, Address, Order, OrderLine, PaymentStatus, Status, lines_of
 from shop.orders.refusals import WrongState
@@ -37,6 +36,7 @@ from shop.pricing.notices import known_rates
 from shop.pricing.totals import TotalChanged, previewed
 
 from .holds import remember_hold
+from .languages import mail_in_this_language
 from .pictures import cached_pictures
 from .typed_address import forget_address, keep_address, kept_address, sign_in_keeping_address, typed_in
 from .ways_on import order_again_url
@@ -190,9 +190,7 @@ def _newest_address(*, customer_id: int, countries: str) -> QuerySet[Address, An
 
 
 def _pay(request: SignedIn, order: Order, address: Address, form: PaymentForm) -> HttpResponse:
-    if request.user.language != get_language():  # For the mail about this order.
-        request.user.language = str(get_language())
-        send(update(request.user, ["language"]))
+    mail_in_this_language(request.user)
     code, total, terms = form.cleaned_data["discount_code"], form.cleaned_data["total"], request.POST.get("terms")
     try:
         return redirect(start_payment(order, address, terms_seen=terms, discount_code=code, total_seen=total))

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import translation
 
 from config.env import ROOT
+from shop.accounts.models import User
 from shop.catalog.money import format_money
 from shop.infra.outbox.delivery import deliver_due
 from shop.orders.events import Kind, announce
@@ -16,6 +17,7 @@ from shop.orders.steps import fulfil_order
 from shop.payments.models import RefundReason
 from shop.sales.countries import countries
 from shop.sales.models import Offer
+from tests.entries.lines import drawn, make_raffle
 from tests.support.api import Shopper
 from tests.support.paying import ADDRESS
 from tests.support.selling import make_sale
@@ -102,6 +104,17 @@ def test_signing_up_is_in_vietnamese_with_its_errors_and_mail(client, mailoutbox
     client.post("/accounts/signup/", form | {"password1": "a long password"}, headers=VIETNAMESE)
     deliver_due()
     assert "Xác nhận email" in mailoutbox[0].subject
+    assert User.objects.get().language == "vi"
+
+
+@with_database
+def test_a_winner_is_told_in_the_language_that_they_entered_in(signed_in, mailoutbox):
+    make_raffle()
+    signed_in.post("/sales/drop/entry/", {"sku": "A"}, headers=VIETNAMESE)
+    drawn()
+    deliver_due()
+    (mail,) = mailoutbox
+    assert "thanh toán" in mail.body
 
 
 @with_database
