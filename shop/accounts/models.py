@@ -4,12 +4,12 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
-from django.db import models, transaction
+from django.db import DEFAULT_DB_ALIAS, models, transaction
 from django.db.models.expressions import RawSQL  # shop-only
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from shop.infra.compiled import compiled_rows
+from shop.infra.compiled import compiled, compiled_rows
 
 ABANDONED = models.Q(last_login=None, password__startswith="!", is_staff=False, emailaddress__verified=False)
 
@@ -22,6 +22,13 @@ class MailboxOf(models.Func):
 
 
 class UserManager(BaseUserManager["User"]):
+    def get(self, *conditions: Any, **lookups: Any) -> "User":
+        """Django asks by `pk` in each signed-in request. A subclass, like `group.user_set`, has filters of its own."""
+        is_plain = type(self) is UserManager and self.db == DEFAULT_DB_ALIAS and not conditions
+        if is_plain and lookups.keys() == {"pk"} and type(lookups["pk"]) is int and (found := _user(**lookups)):
+            return found[0]
+        return super().get(*conditions, **lookups)
+
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.exclude(ABANDONED).get(email=self.normalize_email(username))
 
@@ -65,7 +72,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_active = models.BooleanField("active", default=True, help_text="An inactive account cannot sign in or buy.")
     is_staff = models.BooleanField("staff", default=False, help_text="Staff can open the admin.")
     date_joined = models.DateTimeField(default=timezone.now)
-    language = models.CharField(max_length=16, blank=True, default="", db_default="", editable=False)  # Of order mail.
+    language = models.CharField(max_length=16, blank=True, default="", db_default="", editable=False)  # Of later mail.
     # Given by an owner, and not yet confirmed. Meanwhile no mail opens the account.
     new_email = models.EmailField(blank=True, default="", db_default="", editable=False)
     erased_at = models.DateTimeField(null=True, editable=False)
@@ -122,6 +129,11 @@ class User(AbstractBaseUser, PermissionsMixin):
     def get_session_auth_hash(self) -> str:
         """A new password ends every session. PostgreSQL can work this out too, so checkout needs no query for it."""
         return hashlib.sha256(self.password.encode()).hexdigest()
+
+
+@compiled(User)
+def _user(*, pk: int) -> models.QuerySet[User]:
+    return User.objects.filter(pk=pk)
 
 
 @compiled_rows

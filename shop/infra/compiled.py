@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection
-from django.db.models import Expression, Field, Func, Model, QuerySet
+from django.db.models import BooleanField, Expression, Field, Func, Model, QuerySet
 
 from .statements import Statement, send
 
@@ -24,9 +24,9 @@ class _Argument(Expression):
         return "%s", (self,)
 
 
-def each_of(ids: Any) -> Func:
-    """For `__in`, when the argument is a list of ids."""
-    return Func(ids, template="SELECT unnest(%(expressions)s::bigint[])")
+def is_among(field: str, ids: Any) -> Func:
+    """In place of `field__in`, when the argument is a list of ids."""
+    return Func(field, ids, arg_joiner=" = ANY(", template="%(expressions)s::bigint[])", output_field=BooleanField())
 
 
 def compiled_rows[**P](query: Callable[P, QuerySet[Any, Any]]) -> Callable[P, list[tuple[Any, ...]]]:

@@ -10,7 +10,7 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Least
 
 from shop.accounts.models import User
-from shop.infra.compiled import compiled_rows, each_of
+from shop.infra.compiled import compiled_rows, is_among
 from shop.infra.refusals import Invalid
 from shop.sales.models import Offer
 from shop.snapshots import store
@@ -74,7 +74,7 @@ def _changes(*, available: int = 0, held: int = 0, sold: int = 0, waiting: int =
 
 @compiled_rows
 def _levels_of(*, offer_ids: list[int]) -> QuerySet[Stock, Any]:
-    rows = Stock.objects.filter(pk__in=each_of(offer_ids))
+    rows = Stock.objects.filter(is_among("pk", offer_ids))
     return rows.values_list("offer__sale__slug", "offer__variant__sku", *Level._fields)
 
 

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from shop.checkout.request import MOST_OF_A_LINE
-from shop.infra.compiled import compiled, each_of
+from shop.infra.compiled import compiled, is_among
 from shop.orders.models import Order, OrderLine
 from shop.sales.models import Offer, OfferQuerySet
 
@@ -37,7 +37,7 @@ def published_offers(offer_ids: Collection[int]) -> list[Offer]:
 
 @compiled(Offer, "sale", "stock", "variant", "variant__product")
 def _published(*, offer_ids: list[int], now: datetime) -> OfferQuerySet:
-    return Offer.objects.filter(id__in=each_of(offer_ids), sale__published_at__lte=now)
+    return Offer.objects.filter(is_among("id", offer_ids), sale__published_at__lte=now)
 
 
 def keep_basket(request: HttpRequest, response: HttpResponse, basket: Basket) -> HttpResponse:

@@ -1,9 +1,12 @@
 import pytest
+from django.contrib.auth.models import Group
 from django.db import transaction
+from django.db.models import Q
 from django.forms import model_to_dict
 
 from loadtests.details import ADDRESS
-from shop.infra.compiled import compiled, compiled_rows, each_of
+from shop.accounts.models import User
+from shop.infra.compiled import compiled, compiled_rows, is_among
 from shop.infra.statements import send, upsert
 from shop.orders.models import Address, Order
 from shop.orders.steps import lock_order
@@ -42,7 +45,7 @@ def test_a_query_is_built_once_and_takes_each_calls_own_arguments(orders):
     @compiled(Offer, "variant", "variant__product")
     def find(*, ids, sku):
         built.append(True)
-        return Offer.objects.filter(id__in=each_of(ids)).exclude(variant__sku=sku)
+        return Offer.objects.filter(is_among("id", ids)).exclude(variant__sku=sku)
 
     def names(**arguments):
         return [offer.variant.product.name for offer in find(**arguments)]
@@ -62,3 +65,16 @@ def test_upsert_adds_a_row_or_changes_the_named_fields(orders):
 def test_an_order_is_not_locked_outside_a_transaction(orders):
     with pytest.raises(transaction.TransactionManagementError):
         lock_order(orders[0].id)
+
+
+def test_asking_for_a_user_by_key_gives_what_djangos_own_query_does():
+    buyer, group = make_buyer(), Group.objects.create(name="Others")
+    assert model_to_dict(User.objects.get(pk=buyer.pk)) == model_to_dict(User.objects.all().get(pk=buyer.pk))
+    for ask in (
+        lambda: User.objects.get(pk=10**30),
+        lambda: User.objects.get(pk=buyer.pk, is_staff=True),
+        lambda: User.objects.get(Q(is_staff=True), pk=buyer.pk),
+        lambda: group.user_set.get(pk=buyer.pk),
+    ):
+        with pytest.raises(User.DoesNotExist):
+            ask()
