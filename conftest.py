@@ -53,5 +53,5 @@ def reproducible_examples():
 
 @pytest.fixture(autouse=True)
 def empty_redis():
-    for alias in ("default", "state"):
+    for alias in ("default", "state", "template_fragments"):
         caches[alias].clear()

@@ -123,7 +123,7 @@ CACHES: dict[str, dict[str, Any]] = {
         "LOCATION": [REDIS_CACHE_URL],
         "OPTIONS": {**_own_keys, "IGNORE_EXCEPTIONS": True},  # A cache that is down only makes pages slower.
     },
-    # For the `cache` tag. In each process, so that a new release never shows an old one's markup.
+    # For the `cache` tag and pictures. In each process, so that a new release never shows an old one's markup.
     "template_fragments": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
     "state": {"BACKEND": "django_redis.cache.RedisCache", "LOCATION": [REDIS_STATE_URL]},
 }

@@ -188,7 +188,9 @@ class Sale(models.Model):
 
     @property
     def destinations(self) -> dict[str, str]:
-        return {code: name for code, name in countries().items() if code in self.ships_to or not self.ships_to}
+        if not self.ships_to:
+            return countries().copy()
+        return {code: name for code, name in countries().items() if code in self.ships_to}
 
 
 class OfferQuerySet(models.QuerySet["Offer"]):

@@ -55,6 +55,13 @@ class Parcel:
     def takes_entries(self) -> bool:
         return takes_entries(self.sale)
 
+    @property
+    def shown_beside_the_lines(self) -> tuple[object, ...]:
+        """All that the panel of sums and terms depends on, as the key to its cached copy."""
+        sale, lines = self.sale, [(line.units, line.offer.variant.full_name, line.offer.price) for line in self.lines]
+        terms = sale.shipping_fee, sale.ships_to, sale.limit, sale.hold_seconds, sale.draws_at, sale.offer_seconds
+        return sale.slug, sale.state, self.takes_entries, terms, lines
+
     def check_limit(self, ordered: dict[int, int]) -> Excess:
         return over_the_limit(((line.terms, line.units) for line in self.lines), self.sale.limit, ordered)
 

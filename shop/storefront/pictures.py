@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from django.core.cache import cache
+from django.core.cache import caches
 from django.db.models import F
 
 from shop.catalog.models import ProductImage
@@ -22,7 +22,7 @@ class Picture(NamedTuple):
 
 def cached_pictures(offer_ids: Iterable[int]) -> dict[int, Picture]:
     """For the pages of checkout, where a crowd asks for the same few."""
-    ids = sorted(set(offer_ids))
+    ids, cache = sorted(set(offer_ids)), caches["template_fragments"]
     return cache.get_or_set(f"offer-pictures:{','.join(map(str, ids))}", lambda: pictures_of(ids), SECONDS_CACHED) or {}
 
 

@@ -3,20 +3,21 @@ from django.urls import path
 from . import access, basket_pages, branding, buying, entries, languages, orders, pages, paying, sales, waiting
 
 urlpatterns = [
+    # Routes are tried in turn, so the steps of a purchase come first.
+    path("basket/", basket_pages.basket, name="basket"),
+    path("orders/<uuid:order_id>/", paying.order, name="order"),
+    path("sales/<slug:slug>/basket/", basket_pages.add, name="add_to_basket"),
+    path("sales/<slug:slug>/buy/", buying.buy, name="buy"),
     path("", sales.home, name="home"),
     path("sales/<slug:slug>/", sales.sale, name="sale"),
     path("sales/<slug:slug>/preview/", sales.preview, name="sale_preview"),
     path("sales/<slug:slug>/access/", access.access, name="access"),
-    path("sales/<slug:slug>/buy/", buying.buy, name="buy"),
     path("sales/<slug:slug>/queue/", waiting.waiting_room, name="waiting_room"),
     path("sales/<slug:slug>/queue/ticket/", waiting.ticket, name="ticket"),
     path("sales/<slug:slug>/queue/draw/<int:part>/", waiting.draw, name="draw"),
     path("sales/<slug:slug>/queue/place/", waiting.own_place, name="own_place"),
-    path("sales/<slug:slug>/basket/", basket_pages.add, name="add_to_basket"),
     *entries.urlpatterns,
-    path("basket/", basket_pages.basket, name="basket"),
     path("orders/", orders.order_list, name="orders"),
-    path("orders/<uuid:order_id>/", paying.order, name="order"),
     path("orders/<uuid:order_id>/back/", paying.back_from_gateway, name="back_from_gateway"),
     path("orders/<uuid:order_id>/address/", paying.change_address, name="change_address"),
     path("orders/<uuid:order_id>/cancel/", orders.cancel, name="cancel"),

@@ -1,8 +1,11 @@
 from copy import deepcopy
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 from django import forms
+from django.core.cache import caches
+from django.utils import timezone
 
 from shop.catalog.models import Product
 from shop.demo.sales import put_up
@@ -177,3 +180,29 @@ def test_another_site_cannot_fill_the_basket(client):
     make_sale(stock=5)
     response = client.post("/sales/drop/basket/", {"sku": "A"}, headers={"Sec-Fetch-Site": "cross-site"})
     assert (response.status_code, contents(client)) == (403, {})
+
+
+@pytest.mark.parametrize(
+    ("model", "change"),
+    [
+        (Offer, {"price": 777}),
+        (Product, {"name": "Renamed"}),
+        (Sale, {"slug": "moved"}),
+        (Sale, {"shipping_fee": 5}),
+        (Sale, {"ships_to": ["VN"]}),
+        (Sale, {"limit": 7}),
+        (Sale, {"hold_seconds": 1800}),
+        (Sale, {"ends_at": timezone.now()}),
+    ],
+)
+def test_the_shared_copy_of_a_baskets_sums_follows_each_change_at_once(client, model, change):
+    def sums():
+        return client.get("/basket/").text.partition('name="shipping_fee"')[2]
+
+    make_sale(stock=5, starts_at=timezone.now() - timedelta(days=1))
+    add(client, "A")
+    before = sums()
+    model.objects.update(**change)
+    at_once = sums()
+    caches["template_fragments"].clear()
+    assert before != at_once == sums()

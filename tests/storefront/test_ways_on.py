@@ -6,7 +6,7 @@ from html import unescape
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import caches
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -326,7 +326,7 @@ def test_a_variants_own_picture_goes_from_the_basket_to_the_receipt(signed_in, t
     till.pay(Order.objects.get())
     assert shown(signed_in.get(path)) == shown(signed_in.get("/orders/")) == ["red"]
     ProductImage.objects.get(position=1).delete()
-    cache.clear()
+    caches["template_fragments"].clear()
     assert shown(signed_in.get(path)) == ["first"]
 
 

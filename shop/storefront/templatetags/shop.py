@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterable
-from datetime import datetime, timedelta
-from functools import cache
+from datetime import datetime, timedelta, tzinfo
+from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -96,8 +96,13 @@ def country_names(codes: list[str]) -> str:
 @register.filter
 def local_time(moment: datetime) -> SafeString:
     """In the shop's zone, until times.js puts it in the shopper's."""
-    text = dateformat.format(timezone.localtime(moment), "j M Y, H:i T")
+    text = _minute_text(int(moment.timestamp() // 60), timezone.get_current_timezone(), get_language())
     return format_html('<time datetime="{}">{}</time>', moment.isoformat(), text)
+
+
+@lru_cache  # A crowd's orders share a few minutes.
+def _minute_text(minute: int, zone: tzinfo, language: str) -> str:
+    return dateformat.format(datetime.fromtimestamp(minute * 60, zone), "j M Y, H:i T")
 
 
 @register.filter
@@ -164,6 +169,12 @@ def icon(name: str) -> SafeString:
 @cache
 def script(path: str) -> SafeString:
     return format_html('<script type="module" src="{}"></script>', static(path))
+
+
+@register.simple_tag
+@cache
+def stylesheet(path: str) -> SafeString:
+    return format_html('<link rel="stylesheet" href="{}">', static(path))
 
 
 @register.filter
