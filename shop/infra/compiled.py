@@ -6,13 +6,16 @@ matches nothing. Whatever changes must be one of them: a helper that reads the c
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, wraps
+from inspect import signature
 from itertools import islice
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connection
+from django.db import DEFAULT_DB_ALIAS, connection, transaction
 from django.db.models import BooleanField, Expression, Field, Func, Model, QuerySet
 
 from .statements import Statement, send
+
+_builders: list[Callable[[], object]] = []
 
 
 class _Argument(Expression):
@@ -33,16 +36,27 @@ def compiled_rows[**P](query: Callable[P, QuerySet[Any, Any]]) -> Callable[P, li
     """For a `values_list`. Arguments go by keyword."""
 
     @cache
-    def sql_for(*names: str) -> tuple[str, Sequence[Any]]:
-        stand_ins: Any = {name: _Argument(name) for name in names}
-        return query(**stand_ins).query.sql_with_params()  # type: ignore[call-arg]
+    def build() -> tuple[str, Sequence[Any], bool]:
+        stand_ins: Any = {name: _Argument(name) for name in signature(query).parameters}
+        built = query(**stand_ins).query  # type: ignore[call-arg]
+        return *built.sql_with_params(), built.select_for_update
 
     @wraps(query)
     def run(**arguments: Any) -> list[tuple[Any, ...]]:
-        sql, params = sql_for(*arguments)
+        sql, params, locks = build()
+        if locks and not connection.in_atomic_block:
+            raise transaction.TransactionManagementError("Rows can be locked only inside `atomic`.")
         return send(Statement(sql, [arguments[each.name] if isinstance(each, _Argument) else each for each in params]))
 
+    _builders.append(build)
     return run  # type: ignore[return-value]
+
+
+def build_all() -> None:
+    """Before a node forks. In a crowd, each worker's first buyer would otherwise wait three times as long."""
+    with transaction.atomic():  # Django builds a lock's SQL nowhere else.
+        for build in _builders:
+            build()
 
 
 def compiled[**P, M: Model](
@@ -52,7 +66,7 @@ def compiled[**P, M: Model](
 
     def decorate(query: Callable[..., QuerySet[M]]) -> Callable[..., list[M]]:
         shape = cache(lambda: _Shape(model, related))  # Later, when every model is loaded.
-        rows = compiled_rows(lambda **stand_ins: query(**stand_ins).values_list(*shape().columns()))
+        rows = compiled_rows(wraps(query)(lambda **stand_ins: query(**stand_ins).values_list(*shape().columns())))
         return wraps(query)(lambda **arguments: [shape().read(iter(row)) for row in rows(**arguments)])
 
     return decorate

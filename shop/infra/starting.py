@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import OperationalError, connection
 from django.utils.module_loading import import_string
 
+from .compiled import build_all
 from .probes.readiness import missing_migrations
 
 
@@ -17,6 +18,7 @@ def run_start_steps() -> None:
 def run_start_steps_before_forking() -> None:
     try:
         run_start_steps()
+        build_all()
     except OperationalError:
         pass  # A node must be able to start while PostgreSQL is away.
     finally:

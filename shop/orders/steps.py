@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from uuid import UUID, uuid4
 
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -68,8 +68,6 @@ def _own_order(*, order_id: UUID, customer_id: int) -> OrderQuerySet:
 
 def lock_order(order_id: UUID) -> Order:
     """Lock the customer, then the order, until the transaction ends. The lock order is in docs/locks.md."""
-    if not connection.in_atomic_block:
-        raise transaction.TransactionManagementError("An order can be locked only inside `atomic`.")
     if not (customers := _lock_customer(order_id=order_id)):
         raise Order.DoesNotExist
     [order] = _lock_row(order_id=order_id)

@@ -9,6 +9,7 @@ from django.template import engines
 from django.template.loader import get_template
 from django.urls import get_resolver
 from django.utils import translation
+from django.utils.module_loading import import_string
 
 from shop.catalog.money import format_money
 from shop.sales.countries import countries
@@ -21,6 +22,8 @@ def warm_up() -> None:
         return
     for path in TEMPLATES.rglob("*.html"):
         get_template(str(path.relative_to(TEMPLATES)))
+    for rule in settings.PRICING_RULES:
+        import_string(rule)
     PasswordInput().render("", None)  # Forms have a template engine of their own.
     for engine in engines.all():
         _ = engine.engine.template_context_processors  # type: ignore[attr-defined]

@@ -6,7 +6,7 @@ from django.forms import model_to_dict
 
 from loadtests.details import ADDRESS
 from shop.accounts.models import User
-from shop.infra.compiled import compiled, compiled_rows, is_among
+from shop.infra.compiled import build_all, compiled, compiled_rows, is_among
 from shop.infra.statements import send, upsert
 from shop.orders.models import Address, Order
 from shop.orders.steps import lock_order
@@ -65,6 +65,20 @@ def test_upsert_adds_a_row_or_changes_the_named_fields(orders):
 def test_an_order_is_not_locked_outside_a_transaction(orders):
     with pytest.raises(transaction.TransactionManagementError):
         lock_order(orders[0].id)
+
+
+def test_every_query_can_be_built_before_its_first_use(orders):
+    built = []
+
+    @compiled(Order)
+    def lock(*, order_id):
+        built.append(True)
+        return Order.objects.select_for_update().filter(id=order_id)
+
+    build_all()
+    assert len(built) == 1
+    with transaction.atomic():
+        assert (lock(order_id=orders[0].id), len(built)) == ([orders[0]], 1)
 
 
 def test_asking_for_a_user_by_key_gives_what_djangos_own_query_does():
