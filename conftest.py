@@ -1,5 +1,6 @@
 """For every test: those in tests/, and those in apps of your own."""
 
+import itertools
 import os
 
 import pytest
@@ -49,6 +50,15 @@ def reproducible_examples():
             # Hypothesis draws on the literals in loaded modules, so a test alone would differ from one in the suite.
             patch.setattr(providers, "_get_local_constants", providers.Constants)
         yield
+
+
+_seconds = itertools.count()
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_recent(monkeypatch):
+    """A test looks as soon as it has changed something, so each of its looks comes in a new second."""
+    monkeypatch.setattr("shop.infra.recent.monotonic", _seconds.__next__)
 
 
 @pytest.fixture(autouse=True)

@@ -10,12 +10,12 @@ from django.urls import reverse
 from django.utils.translation import get_language, gettext_noop
 
 from shop.infra.compiled import compiled_rows
+from shop.infra.recent import recent
 from shop.infra.refusals import Refusal
 
-from .models import VERSIONS_CACHE_KEY, Kind, Page, PageVersion
+from .models import Kind, Page, PageVersion
 
 CACHE_KEY = "pages"
-VERSIONS_SECONDS = 5
 
 
 class TermsChanged(Refusal):
@@ -58,9 +58,7 @@ def _newest_of_each_kind() -> QuerySet[PageVersion, Any]:
     return PageVersion.objects.values_list("kind").annotate(Max("id"))
 
 
-def recent_versions() -> dict[str, int]:
-    """For showing only. A payment is checked against the terms in PostgreSQL."""
-    return cache.get_or_set(VERSIONS_CACHE_KEY, current_versions, VERSIONS_SECONDS) or {}
+recent_versions = recent(current_versions)
 
 
 def current_terms_id() -> int | None:

@@ -1,5 +1,4 @@
-from django.core.cache import cache
-from django.db import models, transaction
+from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.safestring import SafeString
@@ -7,7 +6,6 @@ from django.utils.translation import gettext_lazy as _
 from markdown_it import MarkdownIt
 
 LONGEST_TEXT = 100_000
-VERSIONS_CACHE_KEY = "page-versions"
 
 _MARKDOWN = MarkdownIt("js-default", {"breaks": True})  # This preset escapes HTML, and links to no script.
 
@@ -36,7 +34,6 @@ class Page(models.Model):
         super().save(*args, **kwargs)  # type: ignore[arg-type]
         if PageVersion.objects.filter(kind=self.kind).values_list("text", flat=True).last() != self.text:
             PageVersion.objects.create(kind=self.kind, text=self.text)
-            transaction.on_commit(lambda: cache.delete(VERSIONS_CACHE_KEY))
 
     def get_absolute_url(self) -> str:
         return reverse("page", args=[self.kind])

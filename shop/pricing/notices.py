@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from django.core.cache import cache
 from django.utils import timezone
 
+from shop.infra.recent import recent
 from shop.sales.countries import countries
 
 from .models import DiscountCode, ShippingRate, TaxRate
@@ -75,6 +76,11 @@ def known_rates(*, may_query: bool) -> Rates:
     """Pages that use SQL anyway keep the cache fresh for those that must not."""
     rates = cache.get(CACHE_KEY) or Rates()
     return read_rates() if may_query and time.time() - rates.read_at > FRESH_SECONDS else rates
+
+
+@recent
+def recent_rates() -> Rates:
+    return known_rates(may_query=True)
 
 
 def read_rates() -> Rates:

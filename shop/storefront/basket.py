@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from shop.checkout.request import MOST_OF_A_LINE
 from shop.infra.compiled import compiled, is_among
+from shop.infra.recent import recent
 from shop.orders.models import Order, OrderLine
 from shop.sales.models import Offer, OfferQuerySet
 
@@ -33,6 +34,15 @@ def read_basket(request: HttpRequest) -> Basket:
 def published_offers(offer_ids: Collection[int]) -> list[Offer]:
     """Anyone can write an id in the cookie, so a draft's offers are left out."""
     return _published(offer_ids=list(offer_ids), now=timezone.now()) if offer_ids else []
+
+
+def offers_to_show(basket: Basket) -> list[Offer]:
+    """They may be a second old, but only a fresh reading takes one out of the basket."""
+    offers = _recently_published(frozenset(basket))
+    return offers if sum(not offer.withdrawn_at for offer in offers) == len(basket) else published_offers(basket)
+
+
+_recently_published = recent(published_offers)
 
 
 @compiled(Offer, "sale", "stock", "variant", "variant__product")

@@ -13,12 +13,15 @@ from redis import RedisError
 
 from shop.accounts.identity import Identity
 from shop.checkout.request import MOST_OF_A_LINE
+from shop.infra.recent import this_second
 from shop.infra.refusals import NotSignedIn
+from shop.pages.links import recent_versions
+from shop.pricing.notices import recent_rates
 from shop.sales.models import Offer, Sale
 from shop.snapshots.availability import OfferTerms, takes_entries
-from shop.snapshots.reading import current_availability
+from shop.snapshots.reading import current_availability, recent_availability
 
-from .basket import MOST_LINES, Basket, keep_basket, keep_key, published_offers, read_basket, read_key
+from .basket import MOST_LINES, Basket, keep_basket, keep_key, offers_to_show, read_basket, read_key
 from .buy_links import whole_number
 from .checking_out import check_out
 from .limits import Excess, already_ordered, over_the_limit
@@ -56,11 +59,9 @@ class Parcel:
         return takes_entries(self.sale)
 
     @property
-    def shown_beside_the_lines(self) -> tuple[object, ...]:
-        """All that the panel of sums and terms depends on, as the key to its cached copy."""
-        sale, lines = self.sale, [(line.units, line.offer.variant.full_name, line.offer.price) for line in self.lines]
-        terms = sale.shipping_fee, sale.ships_to, sale.limit, sale.hold_seconds, sale.draws_at, sale.offer_seconds
-        return sale.slug, sale.state, self.takes_entries, terms, lines
+    def copy_key(self) -> tuple[object, ...]:
+        """Shoppers who are alike in this share one copy of its markup."""
+        return this_second(), [(line.offer.id, line.units) for line in self.lines], self.excess
 
     def check_limit(self, ordered: dict[int, int]) -> Excess:
         return over_the_limit(((line.terms, line.units) for line in self.lines), self.sale.limit, ordered)
@@ -69,7 +70,9 @@ class Parcel:
 @posted_from_a_shared_page
 @require_POST
 def add(request: HttpRequest, slug: str) -> HttpResponse:
-    availability, basket, sku = current_availability(slug), read_basket(request), request.POST.get("sku", "")
+    availability, basket, sku = recent_availability(slug), read_basket(request), request.POST.get("sku", "")
+    if sku not in availability.offers:  # It may be new.
+        availability = current_availability(slug)
     sale, offer = availability.sale, availability.offers.get(sku)
     if offer is None:
         return not_in_sale(request, sale)
@@ -108,6 +111,8 @@ def basket(request: HttpRequest) -> HttpResponse:
         "withdrawn": withdrawn,
         "has_lost_others": len(basket) > len(still_offered) + len(withdrawn),
     }
+    if parcels:
+        context |= {"known_rates": recent_rates(), "written_pages": set(recent_versions())}
     page = render(request, "storefront/basket.html", context)
     return keep_basket(request, keep_key(request, page, key), still_offered)
 
@@ -133,7 +138,7 @@ def _change(request: HttpRequest) -> HttpResponse:
 
 def _parcels(basket: Basket) -> tuple[list[Parcel], list[str]]:
     """And the names of what is withdrawn."""
-    offers = published_offers(basket)
+    offers = offers_to_show(basket)
     on_sale = [offer for offer in offers if offer.withdrawn_at is None]
     parcels: dict[int, Parcel] = {}
     pictures = cached_pictures(offer.id for offer in on_sale)

@@ -15,7 +15,7 @@ from shop.infra.ratelimits.enforcing import enforce_limits
 from shop.infra.refusals import Busy, NotSignedIn, RateLimited, Refusal, Unavailable
 from shop.orders.models import Status
 from shop.orders.refusals import LimitReached
-from shop.snapshots.reading import current_availability
+from shop.snapshots.reading import recent_availability
 from shop.snapshots.store import NoSuchSale
 
 from .basket import Basket, keep_basket, keep_key, published_offers, take_from_basket
@@ -28,7 +28,7 @@ from .limits import over_the_limit
 def check_out(request: HttpRequest, slug: str, basket: Basket) -> HttpResponse | None:
     """None if the basket's own page has something to say first."""
     try:
-        availability = current_availability(slug)
+        availability = recent_availability(slug)  # For the SKUs. Placing reads it afresh.
     except NoSuchSale:
         return None
     sale, offers = availability.sale, {sku: offer for sku, offer in availability.offers_in_order if offer.id in basket}

@@ -32,7 +32,7 @@ from shop.pricing.bills import draw_up_bill
 from shop.pricing.correcting import check_can_correct, correct_address
 from shop.pricing.discounts import CodeUsedUp, check_uses, guess_code
 from shop.pricing.models import DiscountCode
-from shop.pricing.notices import known_rates
+from shop.pricing.notices import recent_rates
 from shop.pricing.totals import TotalChanged, previewed
 
 from .holds import remember_hold
@@ -145,7 +145,7 @@ def change_address(request: SignedIn, order_id: UUID) -> HttpResponse:
 
 
 def _what_may_change(order: Order, form: AddressForm) -> dict[str, Any]:
-    rates = known_rates(may_query=True)
+    rates = recent_rates()
     notice = rates.for_sale(order.sale_id, order.shipping_fee, order.sale.ships_to)
     has_own_rules = any(not path.startswith("shop.pricing.") for path in settings.PRICING_RULES)
     return {

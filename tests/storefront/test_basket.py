@@ -1,14 +1,15 @@
 from copy import deepcopy
 from dataclasses import replace
-from datetime import timedelta
 
 import pytest
 from django import forms
-from django.core.cache import caches
+from django.test import Client
 from django.utils import timezone
 
+from shop.accounts.models import User
 from shop.catalog.models import Product
 from shop.demo.sales import put_up
+from shop.infra import recent
 from shop.orders.models import Order
 from shop.orders.steps import cancel_order
 from shop.sales.models import Offer, Sale
@@ -16,7 +17,7 @@ from shop.snapshots import store
 from shop.storefront.basket import MOST_LINES
 from shop.storefront.buy_form import BuyForm
 from tests.support.forms import form_of
-from tests.support.selling import make_sale, stock_of
+from tests.support.selling import buy, make_sale, stock_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -182,27 +183,45 @@ def test_another_site_cannot_fill_the_basket(client):
     assert (response.status_code, contents(client)) == (403, {})
 
 
-@pytest.mark.parametrize(
-    ("model", "change"),
-    [
-        (Offer, {"price": 777}),
-        (Product, {"name": "Renamed"}),
-        (Sale, {"slug": "moved"}),
-        (Sale, {"shipping_fee": 5}),
-        (Sale, {"ships_to": ["VN"]}),
-        (Sale, {"limit": 7}),
-        (Sale, {"hold_seconds": 1800}),
-        (Sale, {"ends_at": timezone.now()}),
-    ],
-)
-def test_the_shared_copy_of_a_baskets_sums_follows_each_change_at_once(client, model, change):
-    def sums():
-        return client.get("/basket/").text.partition('name="shipping_fee"')[2]
+@pytest.fixture
+def one_second(monkeypatch):
+    """All that follows happens within it."""
+    second = recent.monotonic()
+    monkeypatch.setattr(recent, "monotonic", lambda: second)
 
-    make_sale(stock=5, starts_at=timezone.now() - timedelta(days=1))
-    add(client, "A")
-    before = sums()
-    model.objects.update(**change)
-    at_once = sums()
-    caches["template_fragments"].clear()
-    assert before != at_once == sums()
+
+def test_a_crowd_shares_one_reading_of_a_basket_and_nothing_personal(signed_in, one_second, django_assert_num_queries):
+    make_sale(stock=5, limit=1)
+    buy(User.objects.get(), {"A": 1})
+    first, second = Client(), Client()
+    before = form_of(add(first, "A"))
+    assert "Over the limit" in add(signed_in, "A").text
+    with django_assert_num_queries(0):
+        page = add(second, "A")
+    assert "Over the limit" not in page.text
+    assert {name for name, value in form_of(page).items() if before[name] != value} == {"key", "csrfmiddlewaretoken"}
+
+
+def test_within_that_second_a_basket_follows_its_owner_and_takes_a_new_offer(client, one_second):
+    make_sale(stock={"A": 5, "B": 5}, limit=3)
+    Offer.objects.filter(variant__sku="B").update(withdrawn_at=timezone.now())
+    store.expire("drop")
+    units = f"units-{offer_id('A')}"
+    assert [form_of(add(client, "A"))[units] for _ in range(2)] == ["1", "2"]
+    (other := Client()).cookies["basket"] = f"{offer_id('A')}x1.{offer_id('B')}x1"
+    assert contents(other) == {"A": 1}
+    Offer.objects.update(withdrawn_at=None)
+    store.expire("drop")
+    add(client, "B")
+    assert contents(client) == {"A": 2, "B": 1}
+
+
+@pytest.mark.parametrize("change", [{"price": 9999}, {"withdrawn_at": timezone.now()}])
+def test_what_a_basket_shows_a_second_late_is_not_sold_on_the_old_terms(signed_in, one_second, change):
+    make_sale(stock=5)
+    shown = form_of(add(signed_in, "A"))[price := f"price-{offer_id('A')}"]
+    Offer.objects.update(**change)
+    store.expire("drop")
+    assert (form := filled_in(signed_in))[price] == shown
+    assert signed_in.post("/basket/", form).url.startswith("/sales/drop/buy/")
+    assert not Order.objects.exists()

@@ -94,7 +94,6 @@ def test_a_bad_brand_setting_stops_the_start_and_is_named(monkeypatch, name, val
 @pytest.mark.django_db(transaction=True)
 def test_no_pages_queries_grow_with_its_rows(client, monkeypatch):
     monkeypatch.setattr("shop.pricing.notices.FRESH_SECONDS", -1)  # Or reading the rates would be a matter of time.
-    monkeypatch.setattr("shop.pages.links.VERSIONS_SECONDS", 0)
     client.force_login(buyer := make_buyer())
 
     def counts(slug, rows):
