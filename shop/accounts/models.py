@@ -24,7 +24,7 @@ class MailboxOf(models.Func):
 class UserManager(BaseUserManager["User"]):
     def get(self, *conditions: Any, **lookups: Any) -> "User":
         """Django asks by `pk` in each signed-in request. A subclass, like `group.user_set`, has filters of its own."""
-        is_plain = type(self) is UserManager and self.db == DEFAULT_DB_ALIAS and not conditions
+        is_plain = (type(self), self.model) == (UserManager, User) and self.db == DEFAULT_DB_ALIAS and not conditions
         if is_plain and lookups.keys() == {"pk"} and type(lookups["pk"]) is int and (found := _user(**lookups)):
             return found[0]
         return super().get(*conditions, **lookups)

@@ -11,7 +11,7 @@ def this_second() -> int:
 
 
 def recent[**P, T](read: Callable[P, T]) -> Callable[P, T]:
-    """A process reads once a second for the same arguments. Its threads share the answer, so do not change it."""
+    """An answer is kept until the second ends. The process's threads share it, so do not change it."""
     during = lru_cache(maxsize=1)(lambda second: lru_cache(read))
 
     @wraps(read)

@@ -17,7 +17,6 @@ from redis import RedisError
 from shop.catalog.models import PriceCurrency
 from shop.infra.quarantine import is_quarantined
 from shop.infra.ratelimits.allowances import take_unspent
-from shop.infra.recent import recent
 from shop.infra.refusals import Busy, Unavailable
 from shop.inventory.models import Stock
 from shop.inventory.moving import OutOfStock
@@ -42,9 +41,6 @@ def current_availability(slug: str) -> Availability:
     except RedisError:
         availability = _load(slug) or ((moved := _moved_to(slug)) and _load(moved.slug)) or None
         return replace(_fit_to_show(availability), without_redis=True)
-
-
-recent_availability = recent(current_availability)
 
 
 def preview_availability(sale: Sale) -> Availability:

@@ -13,13 +13,13 @@ from redis import RedisError
 
 from shop.accounts.identity import Identity
 from shop.checkout.request import MOST_OF_A_LINE
-from shop.infra.recent import this_second
+from shop.infra.recent import recent, this_second
 from shop.infra.refusals import NotSignedIn
 from shop.pages.links import recent_versions
 from shop.pricing.notices import recent_rates
 from shop.sales.models import Offer, Sale
 from shop.snapshots.availability import OfferTerms, takes_entries
-from shop.snapshots.reading import current_availability, recent_availability
+from shop.snapshots.reading import current_availability
 
 from .basket import MOST_LINES, Basket, keep_basket, keep_key, offers_to_show, read_basket, read_key
 from .buy_links import whole_number
@@ -67,10 +67,13 @@ class Parcel:
         return over_the_limit(((line.terms, line.units) for line in self.lines), self.sale.limit, ordered)
 
 
+_recent_availability = recent(current_availability)
+
+
 @posted_from_a_shared_page
 @require_POST
 def add(request: HttpRequest, slug: str) -> HttpResponse:
-    availability, basket, sku = recent_availability(slug), read_basket(request), request.POST.get("sku", "")
+    availability, basket, sku = _recent_availability(slug), read_basket(request), request.POST.get("sku", "")
     if sku not in availability.offers:  # It may be new.
         availability = current_availability(slug)
     sale, offer = availability.sale, availability.offers.get(sku)
@@ -97,7 +100,7 @@ def add(request: HttpRequest, slug: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def basket(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        return _change(request)
+        return _change_or_check_out(request)
     basket = read_basket(request)
     parcels, withdrawn = _parcels(basket)
     still_offered = {line.offer.id: line.units for parcel in parcels for line in parcel.lines}
@@ -117,7 +120,7 @@ def basket(request: HttpRequest) -> HttpResponse:
     return keep_basket(request, keep_key(request, page, key), still_offered)
 
 
-def _change(request: HttpRequest) -> HttpResponse:
+def _change_or_check_out(request: HttpRequest) -> HttpResponse:
     basket, problem = read_basket(request), ""
     for offer_id, units in basket.items():
         typed = whole_number(request.POST.get(f"units-{offer_id}", str(units)))

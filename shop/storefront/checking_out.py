@@ -15,7 +15,7 @@ from shop.infra.ratelimits.enforcing import enforce_limits
 from shop.infra.refusals import Busy, NotSignedIn, RateLimited, Refusal, Unavailable
 from shop.orders.models import Status
 from shop.orders.refusals import LimitReached
-from shop.snapshots.reading import recent_availability
+from shop.snapshots.reading import current_availability
 from shop.snapshots.store import NoSuchSale
 
 from .basket import Basket, keep_basket, keep_key, published_offers, take_from_basket
@@ -28,7 +28,7 @@ from .limits import over_the_limit
 def check_out(request: HttpRequest, slug: str, basket: Basket) -> HttpResponse | None:
     """None if the basket's own page has something to say first."""
     try:
-        availability = recent_availability(slug)  # For the SKUs. Placing reads it afresh.
+        availability = current_availability(slug)
     except NoSuchSale:
         return None
     sale, offers = availability.sale, {sku: offer for sku, offer in availability.offers_in_order if offer.id in basket}
@@ -40,7 +40,7 @@ def check_out(request: HttpRequest, slug: str, basket: Basket) -> HttpResponse |
     if excess.messages or has_lost_a_line:
         return None
     lines = [Wanted(sku, offer.id, basket[offer.id]) for sku, offer in offers.items()]
-    form = redirect(buy_url(sale.slug, lines, key_in(request.POST) or uuid.uuid4().hex))
+    to_the_form = redirect(buy_url(sale.slug, lines, key_in(request.POST) or uuid.uuid4().hex))
     try:
         if _is_all_settled(request, lines):
             placed = _hold(request, sale.slug, lines)
@@ -55,7 +55,7 @@ def check_out(request: HttpRequest, slug: str, basket: Basket) -> HttpResponse |
         messages.warning(request, refusal.message)
     except Refusal:
         pass  # The form shows the rest by itself, or leads on to signing in, a code or the queue.
-    return keep_basket(request, form, basket)
+    return keep_basket(request, to_the_form, basket)
 
 
 def _is_all_settled(request: HttpRequest, lines: list[Wanted]) -> bool:
@@ -74,7 +74,7 @@ def _hold(request: HttpRequest, slug: str, lines: list[Wanted]) -> Placed:
         prices={line.sku: _number(request, f"price-{line.offer_id}") for line in lines},
         shipping_fee=_number(request, "shipping_fee"),
     )
-    enforce_limits(request, "buy")  # It draws on the form's allowance, when the order reads its snapshot.
+    enforce_limits(request, "buy")  # Names the form's allowance. `place_order` spends it, as it reads the snapshot.
     return place_order(wanted)
 
 

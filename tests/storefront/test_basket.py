@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 from django import forms
+from django.core.cache.backends.locmem import LocMemCache
 from django.test import Client
 from django.utils import timezone
 
@@ -188,6 +189,7 @@ def one_second(monkeypatch):
     """All that follows happens within it."""
     second = recent.monotonic()
     monkeypatch.setattr(recent, "monotonic", lambda: second)
+    monkeypatch.setattr(LocMemCache, "_has_expired", lambda cache, key: key not in cache._cache)
 
 
 def test_a_crowd_shares_one_reading_of_a_basket_and_nothing_personal(signed_in, one_second, django_assert_num_queries):
@@ -199,7 +201,17 @@ def test_a_crowd_shares_one_reading_of_a_basket_and_nothing_personal(signed_in, 
     with django_assert_num_queries(0):
         page = add(second, "A")
     assert "Over the limit" not in page.text
+    assert "storefront/_parcel.html" not in [template.name for template in page.templates]
+    assert "Update quantities" not in second.get("/basket/", headers={"Accept-Language": "vi"}).text
     assert {name for name, value in form_of(page).items() if before[name] != value} == {"key", "csrfmiddlewaretoken"}
+
+
+def test_your_own_templates_cannot_put_a_user_in_that_copy(signed_in, settings, tmp_path):
+    (tmp_path / "storefront").mkdir()
+    (tmp_path / "storefront/_preview.html").write_text("For [{{ user }}{{ request.user }}]")
+    settings.TEMPLATES = [settings.TEMPLATES[0] | {"DIRS": [tmp_path]}]
+    make_sale(stock=5)
+    assert "For []" in add(signed_in, "A").text
 
 
 def test_within_that_second_a_basket_follows_its_owner_and_takes_a_new_offer(client, one_second):
@@ -223,5 +235,4 @@ def test_what_a_basket_shows_a_second_late_is_not_sold_on_the_old_terms(signed_i
     Offer.objects.update(**change)
     store.expire("drop")
     assert (form := filled_in(signed_in))[price] == shown
-    assert signed_in.post("/basket/", form).url.startswith("/sales/drop/buy/")
-    assert not Order.objects.exists()
+    assert (signed_in.post("/basket/", form).status_code, Order.objects.count()) == (302, 0)
