@@ -201,7 +201,7 @@ def test_a_crowd_shares_one_reading_of_a_basket_and_nothing_personal(signed_in, 
     with django_assert_num_queries(0):
         page = add(second, "A")
     assert "Over the limit" not in page.text
-    assert "storefront/_parcel.html" not in [template.name for template in page.templates]
+    assert "storefront/_parcel_contents.html" not in [template.name for template in page.templates]
     assert "Update quantities" not in second.get("/basket/", headers={"Accept-Language": "vi"}).text
     assert {name for name, value in form_of(page).items() if before[name] != value} == {"key", "csrfmiddlewaretoken"}
 
