@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.core.cache import caches
+from django.core.cache.utils import make_template_fragment_key
 from django.db.models import F
 
 from shop.catalog.models import ProductImage
@@ -23,7 +24,7 @@ class Picture(NamedTuple):
 def cached_pictures(offer_ids: Iterable[int]) -> dict[int, Picture]:
     """For the pages of checkout, where a crowd asks for the same few."""
     ids, cache = sorted(set(offer_ids)), caches["template_fragments"]
-    return cache.get_or_set(f"offer-pictures:{','.join(map(str, ids))}", lambda: pictures_of(ids), SECONDS_CACHED) or {}
+    return cache.get_or_set(make_template_fragment_key("pictures", ids), lambda: pictures_of(ids), SECONDS_CACHED) or {}
 
 
 def pictures_of(offer_ids: Iterable[int]) -> dict[int, Picture]:
