@@ -1,4 +1,4 @@
-"""How many cores this process may really use."""
+"""How many cores this process may really use, and which of them a worker gets."""
 
 import contextlib
 import math
@@ -11,6 +11,12 @@ def usable_cores(cgroups: Path = Path("/sys/fs/cgroup"), membership: Path = Path
     """The cores it may run on, or its container's CPU limit if that is less. `os.cpu_count()` sees neither."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min([cores, *(math.ceil(limit) for limit in _limits(cgroups, membership))])
+
+
+def core_for_a_worker(workers: int, taken: list[int | None]) -> int | None:
+    """None unless every core gets as many. A node that uses a part of its machine cannot know which part is free."""
+    cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+    return min(cores, key=taken.count) if cores and workers % len(cores) == 0 else None
 
 
 def _limits(cgroups: Path, membership: Path) -> Iterator[float]:

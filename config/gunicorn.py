@@ -1,6 +1,7 @@
 """Gunicorn for a web node: `gunicorn --config=python:config.gunicorn`."""
 
 import gc
+import os
 import threading
 from concurrent.futures import wait
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 from django.conf import settings
 
 from config import env
-from config.cores import usable_cores
+from config.cores import core_for_a_worker, usable_cores
 from shop.infra.database.connections import Connection
 from shop.infra.draining import Worker, drain_before_stopping
 from shop.infra.metrics.sharing import child_exit as child_exit
@@ -52,6 +53,16 @@ def when_ready(arbiter: Any) -> None:
 
 def on_reload(arbiter: Any) -> None:
     arbiter.log.warning("SIGHUP loads no new code. Restart the nodes one at a time: see docs/operating.md.")
+
+
+def pre_fork(arbiter: Any, worker: Any) -> None:
+    worker.core = core_for_a_worker(arbiter.num_workers, [other.core for other in arbiter.WORKERS.values()])
+
+
+def post_fork(arbiter: Any, worker: Any) -> None:
+    """Python runs one of a worker's threads at a time, so a second core would only cost it the CPU's cache."""
+    if worker.core is not None:
+        os.sched_setaffinity(0, {worker.core})
 
 
 def _start_threads(worker: Worker) -> None:

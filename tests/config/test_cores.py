@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from config.cores import usable_cores
+from config.cores import core_for_a_worker, usable_cores
 
 
 @pytest.mark.parametrize(
@@ -24,3 +24,12 @@ def test_a_containers_limit_counts(tmp_path, monkeypatch, membership, files, cor
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     assert usable_cores(tmp_path, tmp_path / "membership") == cores
+
+
+@pytest.mark.parametrize(
+    ("workers", "taken", "core"),
+    [(3, [], 2), (3, [2, 7], 5), (6, [2, 5, 7, 2], 5), (1, [], None), (2, [], None), (4, [None], None)],
+)
+def test_a_worker_gets_the_emptiest_core_if_all_get_as_many(monkeypatch, workers, taken, core):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: {2, 5, 7}, raising=False)
+    assert core_for_a_worker(workers, taken) == core

@@ -6,7 +6,8 @@ from django.forms import model_to_dict
 
 from loadtests.details import ADDRESS
 from shop.accounts.models import User
-from shop.infra.compiled import build_all, compiled, compiled_rows, is_among
+from shop.infra.compiled import compiled, compiled_rows, is_among
+from shop.infra.starting import run_start_steps_before_forking
 from shop.infra.statements import send, upsert
 from shop.orders.models import Address, Order
 from shop.orders.steps import lock_order
@@ -67,7 +68,7 @@ def test_an_order_is_not_locked_outside_a_transaction(orders):
         lock_order(orders[0].id)
 
 
-def test_every_query_can_be_built_before_its_first_use(orders):
+def test_a_node_builds_every_query_before_it_forks(orders):
     built = []
 
     @compiled(Order)
@@ -75,7 +76,7 @@ def test_every_query_can_be_built_before_its_first_use(orders):
         built.append(True)
         return Order.objects.select_for_update().filter(id=order_id)
 
-    build_all()
+    run_start_steps_before_forking()
     assert len(built) == 1
     with transaction.atomic():
         assert (lock(order_id=orders[0].id), len(built)) == ([orders[0]], 1)

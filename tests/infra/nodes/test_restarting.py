@@ -1,3 +1,4 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -48,3 +49,18 @@ def test_no_worker_outlives_a_master_that_was_killed(tmp_path):
         [worker] = node.master.children()
         node.master.kill()
         soon(lambda: has_ended(worker))
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="Only Linux can keep a process on a core.")
+def test_each_worker_keeps_to_a_core_and_its_successor_to_the_same(tmp_path):
+    cores = sorted(os.sched_getaffinity(0))[:2]
+    with web_node(tmp_path, then=f"import os; os.sched_setaffinity(0, {cores})", WEB_CONCURRENCY="2") as node:
+
+        def have_one_each(*, without=None):
+            workers = node.master.children()
+            return without not in workers and sorted(w.cpu_affinity() for w in workers) == [cores[:1], cores[-1:]]
+
+        soon(have_one_each)
+        (last := max(node.master.children(), key=lambda worker: worker.cpu_affinity())).kill()
+        soon(lambda: have_one_each(without=last))
+        assert node.master.cpu_affinity() == cores

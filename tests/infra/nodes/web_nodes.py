@@ -55,9 +55,9 @@ class WebNode:
 
 
 @contextlib.contextmanager
-def web_node(folder, *options, **settings):
+def web_node(folder, *options, then="", **settings):
     node = WebNode(folder)
-    node.deploy("first")
+    node.deploy("first", then)
     environment = os.environ | {
         "DATABASE_URL": database_url(connection.settings_dict["NAME"]),
         "WEB_CONCURRENCY": "1",
