@@ -9,7 +9,7 @@ django.setup()
 
 from shop.api.live import ROUTES  # noqa: E402  # shop-only
 from shop.infra.fanout import LiveNode, Source  # noqa: E402
-from shop.infra.metrics.live import observe_sockets  # noqa: E402
+from shop.monitoring.metrics.live import observe_sockets  # noqa: E402
 
 routes: dict[str, Source] = {
     **ROUTES,  # shop-only

@@ -7,9 +7,9 @@ from typing import Any
 from celery import Celery, signals
 from django.conf import settings
 
-from shop.infra.logs.request_id import accept, request_id
-from shop.infra.logs.setup import log_uncaught_errors
-from shop.infra.metrics.sharing import share_between_celery_processes
+from shop.infra.request_id import accept, request_id
+from shop.monitoring.logs.setup import log_uncaught_errors
+from shop.monitoring.metrics.sharing import share_between_celery_processes
 
 REQUEST_ID_HEADER = "shop_request_id"
 
@@ -22,7 +22,7 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()  # Or only this thread would know the app.
 app.autodiscover_tasks()
 app.steps["worker"].add("shop.infra.jobs.broker:SignalLife")
-app.steps["worker"].add("shop.infra.metrics.worker:ServeMetrics")
+app.steps["worker"].add("shop.monitoring.metrics.worker:ServeMetrics")
 
 
 def log_as_django_does(**kwargs: Any) -> None:

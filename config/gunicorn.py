@@ -13,13 +13,13 @@ from config import env
 from config.cores import core_for_a_worker, usable_cores
 from shop.infra.database.connections import Connection
 from shop.infra.draining import Worker, drain_before_stopping
-from shop.infra.metrics.sharing import child_exit as child_exit
-from shop.infra.metrics.sharing import share_between_workers
 from shop.infra.redis.warming import warm_pools
 from shop.infra.redis.watching import watch_primaries
+from shop.monitoring.metrics.sharing import child_exit as child_exit
+from shop.monitoring.metrics.sharing import share_between_workers
 
 share_between_workers()  # Before the code is loaded, and its metrics with it.
-logger_class = "shop.infra.logs.gunicorn.Logger"
+logger_class = "shop.monitoring.logs.gunicorn.Logger"
 
 wsgi_app = "config.wsgi"
 workers = env.whole_number("WEB_CONCURRENCY", usable_cores(), most=256)
@@ -38,7 +38,7 @@ worker_tmp_dir = "/dev/shm" if Path("/dev/shm").is_dir() else None  # A slow dis
 
 
 def on_starting(arbiter: Any) -> None:
-    from shop.infra.starting import run_start_steps_before_forking
+    from shop.preparing.starting import run_start_steps_before_forking
 
     run_start_steps_before_forking()
 
@@ -75,7 +75,7 @@ def _start_threads(worker: Worker) -> None:
 
 def post_worker_init(worker: Any) -> None:
     """Runs before the worker accepts a request, and so before it can answer the readiness probe."""
-    from shop.infra.metrics.pools import watch_pools
+    from shop.monitoring.metrics.pools import watch_pools
     from shop.waiting import clock  # shop-only
 
     clock.start()  # shop-only

@@ -28,9 +28,9 @@ if SENTRY_DSN and not re.fullmatch(r"https?://[\w:]+@[\w.-]+(:\d{1,5})?(/[\w.-]+
 
 # Figures of the whole shop, which a web node reads when it is scraped. Each may fail by itself.
 METRIC_READINGS = {
-    "database": "shop.infra.metrics.servers.database",
-    "state": "shop.infra.metrics.servers.state",
-    "broker": "shop.infra.metrics.servers.broker",
+    "database": "shop.monitoring.metrics.servers.database",
+    "state": "shop.monitoring.metrics.servers.state",
+    "broker": "shop.monitoring.metrics.servers.broker",
     "backups": "shop.backups.metrics.backups",
     "waiting_rooms": "shop.waiting.metrics.waiting_rooms",  # shop-only
 }
@@ -39,14 +39,14 @@ LOG_FORMAT = env.choice("LOG_FORMAT", "json", ("json", "plain"))
 _level = env.choice("LOG_LEVEL", "INFO", ("DEBUG", "INFO", "WARNING", "ERROR"))
 _level_of_libraries = "INFO" if _level == "DEBUG" else _level  # At DEBUG they log the bodies of their calls.
 
-LOGGING_CONFIG = "shop.infra.logs.setup.configure"
+LOGGING_CONFIG = "shop.monitoring.logs.setup.configure"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"chosen": {"()": f"shop.infra.logs.formats.{LOG_FORMAT.title()}"}},
+    "formatters": {"chosen": {"()": f"shop.monitoring.logs.formats.{LOG_FORMAT.title()}"}},
     "filters": {
-        "scrub": {"()": "shop.infra.logs.scrubbing.Scrub"},
-        "has_traceback": {"()": "shop.infra.logs.setup.HasTraceback"},
+        "scrub": {"()": "shop.monitoring.logs.scrubbing.Scrub"},
+        "has_traceback": {"()": "shop.monitoring.logs.setup.HasTraceback"},
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "filters": ["scrub"], "formatter": "chosen"}},
     "root": {"handlers": ["console"], "level": _level_of_libraries},

@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "shop.infra",
     "shop.infra.jobs",
     "shop.infra.outbox",
+    "shop.preparing",
     "shop.backups",
     "shop.accounts",
     # shop-only: begin
@@ -71,7 +72,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "shop.infra.metrics.web.observe_requests",
+    "shop.monitoring.metrics.web.observe_requests",
     "shop.infra.probes.middleware.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",

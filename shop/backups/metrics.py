@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from django.utils import timezone
 from prometheus_client.core import Metric
 
-from shop.infra.metrics.readings import gauge
+from shop.monitoring.metrics.readings import gauge
 
 from .models import LastBackup
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from prometheus_client.metrics_core import Metric
 
-from shop.infra.metrics.readings import gauge
 from shop.infra.redis import state_redis
+from shop.monitoring.metrics.readings import gauge
 from shop.sales.models import Sale
 
 from .line import keys

@@ -7,8 +7,8 @@ from django.core.management import CommandError, call_command
 
 from shop.catalog.currency import stored_currency
 from shop.catalog.models import Variant
-from shop.infra.starting import run_start_steps
 from shop.orders.models import Order
+from shop.preparing.starting import run_start_steps
 from shop.sales.models import Offer, Sale
 from shop.snapshots import store
 from tests.support.api import problem

@@ -11,10 +11,10 @@ from django.db import connection
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
+from shop.dashboard import workbooks
 from shop.dashboard.admin import order_export
 from shop.dashboard.admin.order_list import search
 from shop.dashboard.admin.orders import OrderAdmin
-from shop.infra import workbooks
 from shop.orders.models import ADDRESS_FIELDS, Address, Order
 from tests.support.selling import make_sale
 

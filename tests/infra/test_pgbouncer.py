@@ -12,9 +12,9 @@ from django.db import connection
 from deploy.local.ports import free_port
 from shop.backups import dumps
 from shop.checkout.strategies import STRATEGIES  # shop-only
-from shop.infra.fitness import check_servers
 from shop.orders.models import Order  # shop-only
 from shop.orders.steps import cancel_order  # shop-only
+from shop.preparing.fitness import check_servers
 from tests.support.patience import listens, soon
 from tests.support.racing import outcomes, race
 from tests.support.selling import buy, differences, make_buyer, make_buyers, make_sale, stock_of  # shop-only

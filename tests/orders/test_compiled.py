@@ -7,10 +7,10 @@ from django.forms import model_to_dict
 from loadtests.details import ADDRESS
 from shop.accounts.models import User
 from shop.infra.compiled import compiled, compiled_rows, is_among
-from shop.infra.starting import run_start_steps_before_forking
 from shop.infra.statements import send, upsert
 from shop.orders.models import Address, Order
 from shop.orders.steps import lock_order
+from shop.preparing.starting import run_start_steps_before_forking
 from shop.sales.models import Offer
 from tests.support.selling import buy, make_buyer, make_sale
 

@@ -14,7 +14,7 @@ from django.http import Http404, HttpRequest, StreamingHttpResponse
 from django.utils import timezone, translation
 
 from shop.catalog.money import to_decimal
-from shop.infra import workbooks
+from shop.dashboard import workbooks
 from shop.infra.spreadsheets import csv_lines
 from shop.orders.models import ADDRESS_FIELDS, Order, OrderLine
 from shop.orders.sums import Kind

@@ -11,8 +11,8 @@ from django.db.models.functions import Now
 from prometheus_client import Counter
 
 from shop.infra.jobs.work import WORKER_LOST, State, describe, keep_lease
-from shop.infra.logs.request_id import working_for
 from shop.infra.quarantine import is_quarantined
+from shop.infra.request_id import working_for
 
 from . import smtp
 from .messages import HANDLERS, Message

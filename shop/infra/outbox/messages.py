@@ -15,7 +15,7 @@ from django.core.mail import EmailMultiAlternatives
 from django.db import transaction
 from django.db.models.functions import Now
 
-from shop.infra.logs.request_id import request_id
+from shop.infra.request_id import request_id
 
 from . import smtp
 

@@ -11,8 +11,8 @@ from django.views.decorators.cache import never_cache
 from health_check.base import HealthCheck, HealthCheckResult
 
 from shop.infra.jobs.health import Jobs, Workers
-from shop.infra.metrics.scraping import is_monitor
 from shop.infra.probes.readiness import Database, Migrations
+from shop.infra.views import is_monitor
 
 from .servers import Redis, Storage
 

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandParser
 
 from shop.infra import quarantine
-from shop.infra.starting import run_start_steps
+from shop.preparing.starting import run_start_steps
 
 
 class Command(BaseCommand):

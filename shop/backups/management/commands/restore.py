@@ -6,7 +6,7 @@ from django.core.management import CommandError, CommandParser
 from shop.backups import dumps, objects
 from shop.backups.command import FolderCommand
 from shop.infra import quarantine
-from shop.infra.starting import run_start_steps
+from shop.preparing.starting import run_start_steps
 
 
 class Command(FolderCommand):

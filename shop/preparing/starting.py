@@ -4,8 +4,8 @@ from django.conf import settings
 from django.db import OperationalError, connection
 from django.utils.module_loading import import_string
 
-from .compiled import build_all
-from .probes.readiness import missing_migrations
+from shop.infra.compiled import build_all
+from shop.infra.probes.readiness import missing_migrations
 
 
 def run_start_steps() -> None:

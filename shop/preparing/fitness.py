@@ -10,9 +10,9 @@ from django.core import checks
 from django.db import connection
 from redis import ResponseError
 
-from .database.poolers import shares_sessions
-from .redis.clients import REDIS_ERRORS, client_for, servers_of
-from .redis.urls import parse_url
+from shop.infra.database.poolers import shares_sessions
+from shop.infra.redis.clients import REDIS_ERRORS, client_for, servers_of
+from shop.infra.redis.urls import parse_url
 
 LEAST_POSTGRES = 15  # Django's least, and the first with NULLS NOT DISTINCT.
 LEAST_REDIS = (6, 2)  # For SET with PXAT.

@@ -7,7 +7,7 @@ from functools import cache
 from django.http import HttpRequest, HttpResponse
 from prometheus_client import Counter, Histogram
 
-from shop.infra.logs.request_id import accept, request_id
+from shop.infra.request_id import accept, request_id
 from shop.infra.views import View
 
 from . import scraping

@@ -7,9 +7,9 @@ from django.http import HttpResponse
 from django.urls import path
 
 from shop.infra import outbox
-from shop.infra.logs.request_id import request_id, working_for
 from shop.infra.outbox.delivery import deliver_due
 from shop.infra.outbox.messages import HANDLERS
+from shop.infra.request_id import request_id, working_for
 from tests.support.monitoring import entries
 
 pytestmark = [pytest.mark.urls(__name__), pytest.mark.django_db(transaction=True)]
@@ -38,7 +38,7 @@ def test_any_other_id_is_replaced_and_the_client_is_told(client, offered, peer):
 
 
 def test_a_failed_request_is_one_line_and_a_good_one_is_left_to_nginx(client, written):
-    with mock.patch("shop.infra.metrics.web.SLOW", 1000):
+    with mock.patch("shop.monitoring.metrics.web.SLOW", 1000):
         client.get("/id")
         client.get("/busy?q=private", headers={"X-Request-ID": AN_ID})
     [entry] = entries(written())

@@ -6,7 +6,7 @@ import pytest
 from config.settings import METRIC_READINGS
 from deploy.local.ports import HOST, free_port
 from deploy.local.program import answers_http
-from shop.infra.metrics.sharing import PREFIX, remove_abandoned
+from shop.monitoring.metrics.sharing import PREFIX, remove_abandoned
 from tests.support.monitoring import TOKEN, scrape
 from tests.support.patience import wait_until
 from tests.support.processes import running_gunicorn

@@ -10,7 +10,7 @@ from django.db import connection
 from deploy.local.ports import HOST, free_port
 from deploy.local.redis_alone import temporary_redis
 from deploy.local.redis_process import ask
-from shop.infra import fitness
+from shop.preparing import fitness
 from tests.support.databases import database_url
 from tests.support.pointing import pointed_at
 

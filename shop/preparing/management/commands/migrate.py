@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.commands import migrate
 from django.db import connections
 
-from shop.infra.migration_locks import LockTogether
+from shop.preparing.migration_locks import LockTogether
 
 
 class Command(migrate.Command):

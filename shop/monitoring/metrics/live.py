@@ -6,7 +6,7 @@ from django.conf import settings
 from prometheus_client import Counter, Gauge
 
 from shop.infra.fanout.asgi import Receive, Scope, Send
-from shop.infra.logs.request_id import accept, request_id
+from shop.infra.request_id import accept, request_id
 
 from . import scraping
 from .pools import watch_pools

@@ -28,7 +28,7 @@ def web():
 
 def live():
     from shop.infra.fanout import LiveNode
-    from shop.infra.metrics.live import observe_sockets
+    from shop.monitoring.metrics.live import observe_sockets
 
     node = LiveNode({})
 

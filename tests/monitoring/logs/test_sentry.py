@@ -14,7 +14,7 @@ import requests
 from config.celery import app
 from deploy.local.ports import HOST, free_port
 from deploy.local.program import answers_http
-from shop.infra.logs.request_id import working_for
+from shop.infra.request_id import working_for
 from tests.support.monitoring import entries
 from tests.support.patience import wait_until
 from tests.support.processes import running, running_gunicorn

@@ -6,9 +6,9 @@ from django.core.management import BaseCommand, CommandError, call_command, get_
 from django.core.servers.basehttp import get_internal_wsgi_application
 from django.utils.module_loading import autodiscover_modules
 
-from shop.infra.fitness import check_servers
-from shop.infra.starting import run_start_steps
 from shop.infra.storage import MediaStorage
+from shop.preparing.fitness import check_servers
+from shop.preparing.starting import run_start_steps
 
 
 class Command(BaseCommand):

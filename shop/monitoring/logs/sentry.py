@@ -9,7 +9,8 @@ import sentry_sdk
 from sentry_sdk.integrations.atexit import AtexitIntegration
 from sentry_sdk.integrations.logging import LoggingIntegration
 
-from .request_id import request_id
+from shop.infra.request_id import request_id
+
 from .scrubbing import Scrub, extra_of, scrub
 
 # An outage fails every request in the same way. The log has each of them.

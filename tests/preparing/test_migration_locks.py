@@ -11,7 +11,7 @@ from django.core.management.commands import migrate
 from django.db import OperationalError, connection, migrations, models, transaction
 from django.db.migrations.state import ProjectState
 
-from shop.infra.migration_locks import ALTERED, POINTED_AT, tables_of
+from shop.preparing.migration_locks import ALTERED, POINTED_AT, tables_of
 
 WAITS = "SELECT FROM pg_locks WHERE relation = 'auth_permission'::regclass AND NOT granted"
 

@@ -3,8 +3,8 @@ import logging
 
 import pytest
 
-from shop.infra.logs.formats import Json
-from shop.infra.logs.scrubbing import Scrub
+from shop.monitoring.logs.formats import Json
+from shop.monitoring.logs.scrubbing import Scrub
 
 
 @pytest.fixture

@@ -1,13 +1,12 @@
 """The answer to `GET /metrics`, on web and live nodes."""
 
-import hmac
 import os
 
-from django.conf import settings
 from prometheus_client import REGISTRY, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
 import shop.infra.locks.metrics  # noqa: F401  (So that a count starts at 0, before any code has taken a lock.)
+from shop.infra.views import is_monitor
 
 from .readings import Readings
 
@@ -25,9 +24,3 @@ def scrape(*, authorization: str, is_forwarded: bool, with_readings: bool) -> tu
     readings = generate_latest(Readings()) if with_readings else b""
     node = MultiProcessCollector(None) if "PROMETHEUS_MULTIPROC_DIR" in os.environ else REGISTRY  # Else one process.
     return 200, headers, generate_latest(node) + readings
-
-
-def is_monitor(authorization: str) -> bool:
-    scheme, _, token = authorization.partition(" ")
-    wanted = settings.MONITOR_TOKEN
-    return bool(wanted) and scheme.lower() == "bearer" and hmac.compare_digest(token.encode(), wanted.encode())

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 
-log = logging.getLogger("shop.infra.logs")
+log = logging.getLogger("shop.monitoring.logs")
 
 
 def configure(config: dict[str, Any]) -> None:

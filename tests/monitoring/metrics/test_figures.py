@@ -9,11 +9,11 @@ from django.db.models.functions import Now
 
 from shop.infra.jobs.models import JobRun
 from shop.infra.locks import Lock, LockLost, store
-from shop.infra.metrics import pools, readings
 from shop.infra.outbox import enqueue_mail
 from shop.infra.outbox.models import OutboxMessage
 from shop.infra.redis import state_redis
 from shop.infra.redis.clients import client_for
+from shop.monitoring.metrics import pools, readings
 from tests.support.api import Shopper  # shop-only
 from tests.support.monitoring import BEARER, TOKEN, Metrics
 from tests.support.selling import make_sale  # shop-only

@@ -6,9 +6,9 @@ import uuid
 import pytest
 from django.db import DatabaseError, connection, transaction
 
-from shop.infra.logs import scrubbing
-from shop.infra.logs.formats import Json, Plain
-from shop.infra.logs.scrubbing import Scrub, scrub
+from shop.monitoring.logs import scrubbing
+from shop.monitoring.logs.formats import Json, Plain
+from shop.monitoring.logs.scrubbing import Scrub, scrub
 
 STREET = "12 Quince Lane"
 FORGERY = 'x", "level": "CRITICAL"}\n{"message": "forged"}\r\u2028\x85\x1b[2J\ud800 level=CRITICAL'

@@ -4,7 +4,8 @@ import json
 import logging
 from datetime import UTC, datetime
 
-from .request_id import request_id
+from shop.infra.request_id import request_id
+
 from .scrubbing import extra_of
 
 

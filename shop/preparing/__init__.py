@@ -1,0 +1,1 @@
+"""What runs before the nodes do: `prepare`, `migrate`, and the checks of the servers."""
