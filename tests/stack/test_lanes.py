@@ -99,3 +99,21 @@ def test_a_shed_press_is_told_so_in_the_shoppers_language_and_buy_is_tried_again
         expect(page.get_by_text("chưa được thực hiện")).to_be_visible()
     expect(page.get_by_role("timer")).to_be_visible()
     assert shop.call("GET", "/orders", sale.tokens[1]).json()["count"] == 1
+
+
+def test_a_shed_check_out_is_tried_again(shop, browser):
+    sale = shop.demo_sale(stock=5, buyers=2)
+    page = (shopper := Shopper(browser, shop, sale.tokens[1], locale="en-US")).page
+    page.goto(f"/sales/{sale.sale}/")
+    shopper.press("Add to basket")
+    expect(page.get_by_role("button", name="Check out")).to_be_visible()
+    english = {"Accept-Language": "en"}  # Frozen nodes cannot give NGINX its copies of the page and the script.
+    with frozen(shop, "gateway"), payers(shop, sale, 300):
+        assert requests.post(f"{shop.url()}/orders/any/", headers=english).status_code == 503
+    assert requests.get(f"{shop.url()}/static/storefront/retry.js", headers=english).ok
+
+    with frozen(shop, "web-1"), frozen(shop, "web-2"), crowd(shop, 330, "/api/v1/sales/any/orders"):
+        shopper.press("Check out")
+        expect(page.get_by_role("status")).to_contain_text("trying again")
+    expect(page.get_by_role("timer")).to_be_visible()
+    assert shop.call("GET", "/orders", sale.tokens[1]).json()["count"] == 1
