@@ -214,6 +214,17 @@ def test_your_own_templates_cannot_put_a_user_in_that_copy(signed_in, settings, 
     assert "For []" in add(signed_in, "A").text
 
 
+def test_shared_copies_keep_languages_apart_under_a_frame_of_your_own(signed_in, one_second, settings, tmp_path):
+    (tmp_path / "storefront").mkdir()
+    (tmp_path / "storefront/base.html").write_text("{% block main %}{% endblock %}")
+    settings.TEMPLATES = [settings.TEMPLATES[0] | {"DIRS": [tmp_path]}]
+    make_sale(stock=5)
+    add(signed_in, "A")
+    for path, words in [("/basket/", ["Keep shopping"]), ("/sales/drop/buy/?sku=A", ["Packing", "to pay"])]:
+        english, other = (signed_in.get(path, follow=True, headers={"Accept-Language": code}) for code in ("en", "vi"))
+        assert [(each in english.text, each in other.text) for each in words] == [(True, False)] * len(words)
+
+
 def test_within_that_second_a_basket_follows_its_owner_and_takes_a_new_offer(client, one_second):
     make_sale(stock={"A": 5, "B": 5}, limit=3)
     Offer.objects.filter(variant__sku="B").update(withdrawn_at=timezone.now())
