@@ -13,8 +13,9 @@ def usable_cores(cgroups: Path = Path("/sys/fs/cgroup"), membership: Path = Path
     return min([cores, *(math.ceil(limit) for limit in _limits(cgroups, membership))])
 
 
-def core_for_a_worker(workers: int, taken: list[int | None]) -> int | None:
+def core_for_a_worker(workers: int, newest_first: list[int | None]) -> int | None:
     """None unless every core gets as many. A node that uses a part of its machine cannot know which part is free."""
+    taken = newest_first[: workers - 1]  # Gunicorn is about to retire the rest.
     cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
     return min(cores, key=taken.count) if cores and workers % len(cores) == 0 else None
 

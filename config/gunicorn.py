@@ -1,5 +1,6 @@
 """Gunicorn for a web node: `gunicorn --config=python:config.gunicorn`."""
 
+import contextlib
 import gc
 import os
 import threading
@@ -56,13 +57,14 @@ def on_reload(arbiter: Any) -> None:
 
 
 def pre_fork(arbiter: Any, worker: Any) -> None:
-    worker.core = core_for_a_worker(arbiter.num_workers, [other.core for other in arbiter.WORKERS.values()])
+    worker.core = core_for_a_worker(arbiter.num_workers, [other.core for other in reversed(arbiter.WORKERS.values())])
 
 
 def post_fork(arbiter: Any, worker: Any) -> None:
-    """Python runs one of a worker's threads at a time, so a second core would only cost it the CPU's cache."""
+    """A worker's threads take turns at running Python, and are faster if they share one core's cache."""
     if worker.core is not None:
-        os.sched_setaffinity(0, {worker.core})
+        with contextlib.suppress(OSError):  # A sandbox may forbid it.
+            os.sched_setaffinity(0, {worker.core})
 
 
 def _start_threads(worker: Worker) -> None:

@@ -28,7 +28,7 @@ def test_a_containers_limit_counts(tmp_path, monkeypatch, membership, files, cor
 
 @pytest.mark.parametrize(
     ("workers", "taken", "core"),
-    [(3, [], 2), (3, [2, 7], 5), (6, [2, 5, 7, 2], 5), (1, [], None), (2, [], None), (4, [None], None)],
+    [(3, [], 2), (3, [2, 7], 5), (6, [2, 5, 7, 2], 5), (3, [2, 7, 5, 5], 5), (1, [], None), (4, [None], None)],
 )
 def test_a_worker_gets_the_emptiest_core_if_all_get_as_many(monkeypatch, workers, taken, core):
     monkeypatch.setattr(os, "sched_getaffinity", lambda pid: {2, 5, 7}, raising=False)

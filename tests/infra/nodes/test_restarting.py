@@ -64,3 +64,9 @@ def test_each_worker_keeps_to_a_core_and_its_successor_to_the_same(tmp_path):
         (last := max(node.master.children(), key=lambda worker: worker.cpu_affinity())).kill()
         soon(lambda: have_one_each(without=last))
         assert node.master.cpu_affinity() == cores
+
+
+def test_a_node_serves_where_a_worker_may_not_choose_its_core(tmp_path):
+    sandbox = "import os; os.sched_getaffinity = lambda pid: {4095}"  # There is no such core.
+    with web_node(tmp_path, then=sandbox) as node:
+        assert node.get("/release").text == "first"
