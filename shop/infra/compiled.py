@@ -8,12 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, wraps
 from inspect import signature
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import DEFAULT_DB_ALIAS, connection, transaction
 from django.db.models import BooleanField, Expression, Field, Func, Model, QuerySet
 
-from .statements import Statement, send
+from .statements import Statement, rows_of_each
+
+type Row = tuple[Any, ...]
 
 _builders: list[Callable[[], object]] = []
 
@@ -32,24 +34,55 @@ def is_among(field: str, ids: Any) -> Func:
     return Func(field, ids, arg_joiner=" = ANY(", template="%(expressions)s::bigint[])", output_field=BooleanField())
 
 
-def compiled_rows[**P](query: Callable[P, QuerySet[Any, Any]]) -> Callable[P, list[tuple[Any, ...]]]:
-    """For a `values_list`. Arguments go by keyword."""
+class Read(NamedTuple):
+    statement: Statement
+    convert: Callable[[Row], Any]
 
-    @cache
-    def build() -> tuple[str, Sequence[Any], bool]:
-        stand_ins: Any = {name: _Argument(name) for name in signature(query).parameters}
-        built = query(**stand_ins).query  # type: ignore[call-arg]
-        return *built.sql_with_params(), built.select_for_update
 
-    @wraps(query)
-    def run(**arguments: Any) -> list[tuple[Any, ...]]:
-        sql, params, locks = build()
+def together(*reads: Read) -> list[list[Any]]:
+    """What each query's `later` would find, in one round trip. They run in this order."""
+    found = rows_of_each([read.statement for read in reads])
+    return [list(map(read.convert, rows)) for read, rows in zip(reads, found, strict=True)]
+
+
+class Compiled[**P, T]:
+    """Arguments go by keyword."""
+
+    def __init__(self, query: Callable[P, QuerySet[Any, Any]], convert: Callable[[Row], T]) -> None:
+        self._query, self._convert = query, convert
+        self._build_once = cache(self._build)
+        _builders.append(self._build_once)
+
+    def __call__(self, *args: P.args, **arguments: P.kwargs) -> list[T]:
+        return together(self.later(*args, **arguments))[0]
+
+    def later(self, *args: P.args, **arguments: P.kwargs) -> Read:
+        sql, params, locks = self._build_once()
         if locks and not connection.in_atomic_block:
             raise transaction.TransactionManagementError("Rows can be locked only inside `atomic`.")
-        return send(Statement(sql, [arguments[each.name] if isinstance(each, _Argument) else each for each in params]))
+        values = [arguments[each.name] if isinstance(each, _Argument) else each for each in params]
+        return Read(Statement(sql, values), self._convert)
 
-    _builders.append(build)
-    return run  # type: ignore[return-value]
+    def _build(self) -> tuple[str, Sequence[Any], bool]:
+        stand_ins: Any = {name: _Argument(name) for name in signature(self._query).parameters}
+        built = self._query(**stand_ins).query  # type: ignore[call-arg]
+        return *built.sql_with_params(), built.select_for_update
+
+
+def compiled_rows[**P](query: Callable[P, QuerySet[Any, Any]]) -> Compiled[P, Row]:
+    """For a `values_list`."""
+    return Compiled(query, tuple)
+
+
+def compiled[**P, M: Model](model: type[M], *related: str) -> Callable[[Callable[P, QuerySet[M]]], Compiled[P, M]]:
+    """For objects. `related` is as for `select_related`, but names each step: "variant", "variant__product"."""
+
+    def decorate(query: Callable[..., QuerySet[M]]) -> Compiled[P, M]:
+        shape = cache(lambda: _Shape(model, related))  # Later, when every model is loaded.
+        rows: Any = wraps(query)(lambda **stand_ins: query(**stand_ins).values_list(*shape().columns()))
+        return Compiled(rows, lambda row: shape().read(iter(row)))
+
+    return decorate
 
 
 def build_all() -> None:
@@ -57,19 +90,6 @@ def build_all() -> None:
     with transaction.atomic():  # Django builds a lock's SQL nowhere else.
         for build in _builders:
             build()
-
-
-def compiled[**P, M: Model](
-    model: type[M], *related: str
-) -> Callable[[Callable[P, QuerySet[M]]], Callable[P, list[M]]]:
-    """For objects. `related` is as for `select_related`, but names each step: "variant", "variant__product"."""
-
-    def decorate(query: Callable[..., QuerySet[M]]) -> Callable[..., list[M]]:
-        shape = cache(lambda: _Shape(model, related))  # Later, when every model is loaded.
-        rows = compiled_rows(wraps(query)(lambda **stand_ins: query(**stand_ins).values_list(*shape().columns())))
-        return wraps(query)(lambda **arguments: [shape().read(iter(row)) for row in rows(**arguments)])
-
-    return decorate
 
 
 class _Shape:

@@ -23,9 +23,13 @@ class Statement(NamedTuple):
 
 def send(*statements: Statement) -> list[tuple[Any, ...]]:
     """Returns the rows of all the statements, in order."""
+    return [row for rows in rows_of_each(statements) for row in rows]
+
+
+def rows_of_each(statements: Sequence[Statement]) -> list[list[tuple[Any, ...]]]:
     with connection.cursor() as cursor:
         cursor.execute(";\n".join(each.sql for each in statements), [p for each in statements for p in each.params])
-        return [row for result in cursor.results() if result.pgresult.nfields for row in result]
+        return [result.fetchall() if result.pgresult.nfields else [] for result in cursor.results()]
 
 
 def call(function: str, **arguments: Any) -> Statement:

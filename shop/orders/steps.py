@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from shop.accounts.models import User
-from shop.infra.compiled import compiled
+from shop.infra.compiled import compiled, together
 from shop.infra.refusals import NotFound, Refusal
 from shop.infra.statements import Statement, call, refused_with, send
 from shop.inventory.moving import OutOfStock, move_units
@@ -68,9 +68,10 @@ def _own_order(*, order_id: UUID, customer_id: int) -> OrderQuerySet:
 
 def lock_order(order_id: UUID) -> Order:
     """Lock the customer, then the order, until the transaction ends. The lock order is in docs/locks.md."""
-    if not (customers := _lock_customer(order_id=order_id)):
+    customers, orders = together(_lock_customer.later(order_id=order_id), _lock_row.later(order_id=order_id))
+    if not customers:
         raise Order.DoesNotExist
-    [order] = _lock_row(order_id=order_id)
+    order: Order = orders[0]
     order.customer = customers[0]
     return order
 

@@ -50,16 +50,12 @@ def links_for_mail(terms: PageVersion | None = None) -> list[tuple[str, str]]:
 
 def current_versions() -> dict[str, int]:
     """The id of each page's newest text."""
-    return dict(_newest_of_each_kind())
+    return dict(newest_of_each_kind())
 
 
 @compiled_rows
-def _newest_of_each_kind() -> QuerySet[PageVersion, Any]:
+def newest_of_each_kind() -> QuerySet[PageVersion, Any]:
     return PageVersion.objects.values_list("kind").annotate(Max("id"))
 
 
 recent_versions = recent(current_versions)
-
-
-def current_terms_id() -> int | None:
-    return current_versions().get(Kind.TERMS)

@@ -12,12 +12,13 @@ from django.utils.translation import gettext as _
 
 from shop.catalog.money import format_money
 from shop.infra import outbox
-from shop.infra.compiled import compiled, compiled_rows
+from shop.infra.compiled import compiled, compiled_rows, together
 from shop.infra.statements import insert, send, update
-from shop.orders.models import Address, Order, OrderLine, Status
+from shop.orders.models import Address, Order, OrderLine, Status, lines_of
 from shop.orders.refusals import WrongState
 from shop.orders.steps import lock_order, pay_order
-from shop.pages.links import TermsChanged, current_terms_id
+from shop.pages.links import TermsChanged, newest_of_each_kind
+from shop.pages.models import Kind
 from shop.pricing.totals import TotalChanged, price_order
 
 from .calling import CannotPayNow, TotalRefused, gateway_for_a_request
@@ -46,19 +47,23 @@ def start_payment(
         order = lock_order(order.id)
         if order.current_status != Status.HELD:
             raise WrongState(order.current_status, "paid for")
-        order.terms_id = current_terms_id()
+        versions, lines, open_payments = together(
+            newest_of_each_kind.later(), lines_of.later(order_id=order.id), _open_payment.later(order_id=order.id)
+        )
+        order.terms_id = dict(versions).get(Kind.TERMS)
         if terms_seen not in {None, str(order.terms_id or "")}:
             raise TermsChanged
-        lines = price_order(order, address, discount_code=discount_code, also_save=["terms"]).lines
+        price_order(order, lines, address, discount_code=discount_code, also_save=["terms"])
         _check_minimum(order)
-        payment = _page_that_still_fits(order, _named(order, lines))
+        named = _named(order, lines)
+        payment = _page_that_still_fits(open_payments[0], order, named) if open_payments else None
         if total_seen not in {None, order.total}:
             payment = None
         elif order.total == 0:
             pay_order(order)
             return settings.SITE_URL + order.get_absolute_url()
         elif payment is None:
-            payment = _new_payment(order, _named(order, lines))
+            payment = _new_payment(order, named)
     if payment is None:
         raise TotalChanged
     return payment.url or _open_page(order, payment)
@@ -96,11 +101,8 @@ def _check_minimum(order: Order) -> None:
         raise TotalRefused(_("The total would be %(total)s, and the least that can be paid is %(least)s.") % amounts)
 
 
-def _page_that_still_fits(order: Order, lines: list[Line]) -> Payment | None:
+def _page_that_still_fits(payment: Payment, order: Order, lines: list[Line]) -> Payment | None:
     """Any other is closed."""
-    if not (found := _open_payment(order_id=order.id)):
-        return None
-    [payment] = found
     payment.order = order
     # Another country can keep the total and change the tax within it. Names are passed over: they follow the language.
     has_other_lines = payment.lines and [line[1] for line in payment.lines] != [x.amount for x in lines]

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_noop
 
 from shop.infra.refusals import Refusal
 from shop.infra.statements import send, update, upsert
-from shop.orders.models import ADDRESS_FIELDS, Address, Order, lines_of
+from shop.orders.models import ADDRESS_FIELDS, Address, Order, OrderLine
 
 from .bills import Bill, draw_up_bill
 from .discounts import find_code, take_use
@@ -23,11 +23,11 @@ class TotalChanged(Refusal):
 
 
 def price_order(
-    order: Order, address: Address, *, discount_code: str | None = None, also_save: Iterable[str] = ()
-) -> Bill:
+    order: Order, lines: list[OrderLine], address: Address, *, discount_code: str | None, also_save: Iterable[str]
+) -> None:
     """Save a locked, held order's address and what it then costs. With no code given, it keeps the one it has."""
     code = find_code(order, discount_code)
-    bill = draw_up_bill(order, lines_of(order_id=order.id), address, code)
+    bill = draw_up_bill(order, lines, address, code)
     address.order = order
     had_code, order.discount_code = order.discount_code, code.code if code else ""
     enter_bill(order, bill)
@@ -36,7 +36,6 @@ def price_order(
         take_use(order, code)
     elif had_code:
         CodeUse.objects.filter(order=order).delete()
-    return bill
 
 
 def previewed(bill: Bill) -> Order:

@@ -40,7 +40,6 @@ def check_out(request: HttpRequest, slug: str, basket: Basket) -> HttpResponse |
     if excess.messages or has_lost_a_line:
         return None
     lines = [Wanted(sku, offer.id, basket[offer.id]) for sku, offer in offers.items()]
-    to_the_form = redirect(buy_url(sale.slug, lines, key_in(request.POST) or uuid.uuid4().hex))
     try:
         if _is_all_settled(request, lines):
             placed = _hold(request, sale.slug, lines)
@@ -55,6 +54,7 @@ def check_out(request: HttpRequest, slug: str, basket: Basket) -> HttpResponse |
         messages.warning(request, refusal.message)
     except Refusal:
         pass  # The form shows the rest by itself, or leads on to signing in, a code or the queue.
+    to_the_form = redirect(buy_url(sale.slug, lines, key_in(request.POST) or uuid.uuid4().hex))
     return keep_basket(request, to_the_form, basket)
 
 

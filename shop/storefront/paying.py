@@ -11,8 +11,8 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from shop.accounts.identity import SignedIn
@@ -20,6 +20,7 @@ from shop.accounts.models import User
 from shop.eligibility.lapses import is_last_chance
 from shop.infra.compiled import compiled_rows
 from shop.infra.error_pages import render_with_refusal
+from shop.infra.recent import recent
 from shop.infra.refusals import Invalid, RateLimited, Refusal
 from shop.orders.addresses import AddressForm
 from shop.orders.models import ADDRESS_FIELDS, Address, Order, OrderLine, PaymentStatus, Status, lines_of
@@ -34,6 +35,7 @@ from shop.pricing.discounts import CodeUsedUp, check_uses, guess_code
 from shop.pricing.models import DiscountCode
 from shop.pricing.notices import recent_rates
 from shop.pricing.totals import TotalChanged, previewed
+from shop.sales.models import Sale
 
 from .holds import remember_hold
 from .languages import mail_in_this_language
@@ -173,7 +175,14 @@ def _address_form(request: SignedIn, order: Order, kept: dict[str, str] | None) 
         data, initial = None, dict.fromkeys(ADDRESS_FIELDS, "") | typed_in(request)
     elif data is None and address is None and kept is None:
         initial = _last_address(request.user, order.sale.ships_to)
+        if not initial:
+            return _blank_form(order.sale, get_language())
     return AddressForm(data, sale=order.sale, instance=address, initial=initial)
+
+
+@recent
+def _blank_form(sale: Sale, language: str | None) -> AddressForm:
+    return AddressForm(sale=sale)
 
 
 def _last_address(customer: User, ships_to: list[str]) -> dict[str, Any]:

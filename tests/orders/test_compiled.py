@@ -6,9 +6,9 @@ from django.forms import model_to_dict
 
 from loadtests.details import ADDRESS
 from shop.accounts.models import User
-from shop.infra.compiled import compiled, compiled_rows, is_among
+from shop.infra.compiled import compiled, compiled_rows, is_among, together
 from shop.infra.statements import send, upsert
-from shop.orders.models import Address, Order
+from shop.orders.models import Address, Order, lines_of
 from shop.orders.steps import lock_order
 from shop.preparing.starting import run_start_steps_before_forking
 from shop.sales.models import Offer
@@ -55,6 +55,16 @@ def test_a_query_is_built_once_and_takes_each_calls_own_arguments(orders):
     assert names(ids=ids, sku="' OR %s") == ["Product A", "Product B"]
     assert [names(ids=ids, sku="A"), names(ids=ids[:1], sku="B")] == [["Product B"], ["Product A"]]
     assert (names(ids=[], sku=""), built) == ([], [True])
+
+
+def test_queries_sent_together_each_get_their_own_rows(orders, django_assert_num_queries):
+    priced, plain = orders
+    names = compiled_rows(lambda order_id: Address.objects.filter(order=order_id).values_list("name"))
+    with django_assert_num_queries(1):
+        found = together(
+            names.later(order_id=plain.id), lines_of.later(order_id=plain.id), names.later(order_id=priced.id)
+        )
+    assert found == [[], list(plain.lines.all()), [(ADDRESS["name"],)]]
 
 
 def test_upsert_adds_a_row_or_changes_the_named_fields(orders):

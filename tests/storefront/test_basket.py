@@ -7,6 +7,7 @@ from django.core.cache.backends.locmem import LocMemCache
 from django.test import Client
 from django.utils import timezone
 
+from loadtests.details import ADDRESS
 from shop.accounts.models import User
 from shop.catalog.models import Product
 from shop.demo.sales import put_up
@@ -223,6 +224,16 @@ def test_shared_copies_keep_languages_apart_under_a_frame_of_your_own(signed_in,
     for path, words in [("/basket/", ["Keep shopping"]), ("/sales/drop/buy/?sku=A", ["Packing", "to pay"])]:
         english, other = (signed_in.get(path, follow=True, headers={"Accept-Language": code}) for code in ("en", "vi"))
         assert [(each in english.text, each in other.text) for each in words] == [(True, False)] * len(words)
+
+
+def test_a_crowd_shares_the_blank_address_form_and_no_address(signed_in, one_second):
+    make_sale(stock=5, limit=3, ships_to=["US", "VN"])
+    orders = [buy(User.objects.get()).get_absolute_url() for _ in range(2)]
+    first, second = (signed_in.get(order).context["form"] for order in orders)
+    assert first is second
+    assert "Hoa Kỳ" in signed_in.get(orders[0], headers={"Accept-Language": "vi"}).text
+    assert ADDRESS["line1"] in signed_in.post(orders[0], ADDRESS | {"country": "FR"}).text
+    assert ADDRESS["line1"] not in signed_in.get(orders[1]).text
 
 
 def test_within_that_second_a_basket_follows_its_owner_and_takes_a_new_offer(client, one_second):

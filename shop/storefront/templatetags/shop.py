@@ -129,15 +129,16 @@ def state_text(sale: Sale) -> SafeString:
 
 @register.simple_tag
 def language_links(request: HttpRequest) -> SafeString:
-    """Each in its own name. Django's tag would translate them, into a language that the reader is trying to leave."""
-    back, current = quote(_this_page(request)), {get_language(): mark_safe(' aria-current="true"')}
-    rows = ((_switch_to(code), back, code, current.get(code, ""), name) for code, name in settings.LANGUAGES)
-    return format_html_join("", '<li><a href="{}?next={}" rel="nofollow" lang="{}"{}>{}</a></li>', rows)
+    links = _language_links(tuple(settings.LANGUAGES), get_language())
+    return mark_safe(links.replace("?next=", f"?next={quote(_this_page(request))}"))  # `quote` leaves no markup.
 
 
 @cache
-def _switch_to(code: str) -> str:
-    return reverse("switch_language", args=[code])
+def _language_links(languages: tuple[tuple[str, str], ...], chosen: str | None) -> str:
+    """Each in its own name. Django's tag would translate them, into a language that the reader is trying to leave."""
+    current = {chosen: mark_safe(' aria-current="true"')}
+    rows = ((reverse("switch_language", args=[code]), code, current.get(code, ""), name) for code, name in languages)
+    return format_html_join("", '<li><a href="{}?next=" rel="nofollow" lang="{}"{}>{}</a></li>', rows)
 
 
 def _this_page(request: HttpRequest) -> str:
