@@ -12,6 +12,8 @@ from gunicorn.workers.gthread import ThreadWorker
 
 from .sockets import has_input
 
+ACCEPTED_AT_ONCE = 8  # Few enough to leave the other workers their share.
+
 # The master imports this before it forks, so its workers all see the same byte.
 _flag = mmap.mmap(-1, 1)
 
@@ -50,13 +52,18 @@ def _stop_listening(listener: Any) -> None:
 
 
 class Worker(ThreadWorker):  # type: ignore[misc]
-    """`gthread`, which would take a port that has stopped listening for a crash."""
+    """`gthread`, with the changes that no setting or hook can make."""
 
     def accept(self, listener: Any) -> None:
+        """Gunicorn takes one in each turn of its loop. As a flood begins, other lanes wait behind its connections."""
         try:
-            super().accept(listener)
+            for _ in range(ACCEPTED_AT_ONCE):
+                before = self.nr_conns
+                super().accept(listener)
+                if self.nr_conns == before:
+                    break
         except OSError as error:
-            if error.errno != errno.EINVAL:
+            if error.errno != errno.EINVAL:  # The port has stopped listening, which Gunicorn would take for a crash.
                 raise
             self.alive = False
 
